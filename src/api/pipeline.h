@@ -1,0 +1,20 @@
+/* The whole job of `schedule`: propose, print, read back, check, execute and prove. */
+#ifndef API_PIPELINE_H
+#define API_PIPELINE_H
+
+#include "read/read.h"
+#include "schedule/schedule.h"
+
+typedef struct Scheduled {
+    const Program *output; /* Its source holds the text to write; NULL after errors. */
+    uint64_t cycles_before, cycles_after; /* Each of the input's blocks once. */
+    uint64_t bytes_before, bytes_after;
+    uint32_t regions, kept_functions; /* Proved, and left as they were after a fault of ours. */
+    ScheduleCounts counts;
+} Scheduled;
+
+/* The input must have been read with keep_asides, into the same diagnostics. */
+Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOptions *read_options,
+                            const ScheduleOptions *options, Diagnostics *diagnostics);
+
+#endif

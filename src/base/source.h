@@ -1,0 +1,54 @@
+/* One flat text, after any preprocessing and expansion, and the way back to the user's lines. */
+#ifndef BASE_SOURCE_H
+#define BASE_SOURCE_H
+
+#include "base/arena.h"
+
+/* Bytes [begin, end) of a source's text. */
+typedef struct Span {
+    uint32_t begin, end;
+} Span;
+
+/* A line in one of the user's files. */
+typedef struct Place {
+    const char *file;
+    uint32_t line;
+    const char *role;        /* How it led to the inner place: "in macro 'step', used here". */
+    const char *line_text;   /* The line as the user wrote it, or NULL. */
+    const struct Place *use; /* What expanded or included this place, or NULL. */
+} Place;
+
+/* From `begin` until the next origin, the text's lines are consecutive lines from `place`. */
+typedef struct Origin {
+    uint32_t begin;
+    Place place;
+    const char *address; /* In a listing: "1d3 <f+0x3>". */
+} Origin;
+
+typedef struct Source {
+    const char *name;
+    const char *text;
+    uint32_t size;
+    VEC(Origin) origins; /* By `begin`; empty where the text is the file itself. */
+} Source;
+
+typedef struct Position {
+    const char *file;
+    uint32_t line, column; /* From 1; the column counts bytes. */
+    Span line_span;        /* Without its line ending. */
+    const char *address;   /* See Origin; may be NULL. */
+    const Place *use;      /* See Place; may be NULL. */
+} Position;
+
+/* An index of a source's lines, built only as far as it is asked. */
+typedef struct Locator {
+    Arena *arena;
+    const Source *source;
+    VEC(uint32_t) line_starts;
+    uint32_t scanned;
+} Locator;
+
+/* Start one as `Locator locator = {.arena = arena, .source = source}`. */
+Position source_locate(Locator *locator, uint32_t offset);
+
+#endif

@@ -1,0 +1,41 @@
+/* Which operations can share a bundle: slots and ports. */
+#ifndef MACHINE_SLOTS_H
+#define MACHINE_SLOTS_H
+
+#include "machine/machine.h"
+
+/* What the operations of a bundle take of each shared resource. */
+typedef struct Ports {
+    uint8_t memory, stores, vec_reads, accumulations, controls;
+    uint8_t vec_writes[STAGE_LIMIT];
+} Ports;
+
+void ports_add(Ports *ports, const Opcode *opcode);
+/* The rule that they break, or RULE_COUNT. */
+Rule ports_broken_rule(const Machine *machine, const Ports *ports);
+
+/* A bit for each format that has exactly `count` slots and admits allowed[i] in slot i. */
+uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count);
+
+typedef struct Placement {
+    uint8_t format;
+    uint8_t slot[BUNDLE_LIMIT]; /* For each operation. */
+} Placement;
+
+/* Finds the smallest braced format that takes the operations in some order, nops filling the
+ * rest. `formats` has a bit for each format to try. */
+bool slots_place(const Machine *machine, const SlotSet *allowed, unsigned count, uint32_t formats,
+                 Placement *placement);
+
+/* Answers "is there still a format?" as operations are added one by one. For each format, bit s
+ * says that the operations so far can take exactly the set s of its slots. */
+typedef struct SlotFit {
+    uint32_t taken[FORMAT_LIMIT];
+} SlotFit;
+
+void slot_fit_start(const Machine *machine, SlotFit *fit);
+/* Returns the size of the smallest braced format that still fits; 0, with the fit unchanged, if
+ * none does. */
+unsigned slot_fit_add(const Machine *machine, SlotFit *fit, SlotSet allowed);
+
+#endif

@@ -1,0 +1,24 @@
+/* Turns assembly text into a program. */
+#ifndef READ_READ_H
+#define READ_READ_H
+
+#include "program/program.h"
+
+typedef struct ReadOptions {
+    bool unknown_is_barrier; /* An unknown opcode is a warning and a barrier, not an error. */
+    bool keep_asides;        /* Needed to write the program back. */
+    bool keep_data;          /* Needed to run it, or to compare its data with another's. */
+    bool flat;               /* The text is our own output: nothing is left to expand. */
+    unsigned jobs;
+    const char *const *include_dirs; /* These lists end with NULL, or are NULL. */
+    const char *const *symbols;      /* NAME=VALUE, as for --defsym. */
+    const char *const *defines;      /* NAME or NAME=VALUE, for the preprocessor. */
+    const char *preprocessor;        /* For names ending in .S; NULL for the default. */
+} ReadOptions;
+
+/* Always returns a program, whose faulty lines are marked and reported. The text need not end in
+ * NUL, and must outlive the program. */
+Program *read_program(Arena *arena, const Machine *machine, const char *name, const char *text,
+                      size_t size, const ReadOptions *options, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,41 @@
+/* The scheduler's passes. Each proposes edits to a program's text, and none is trusted. */
+#ifndef SCHEDULE_SCHEDULE_H
+#define SCHEDULE_SCHEDULE_H
+
+#include "program/print.h"
+#include "schedule/permits.h"
+
+typedef struct ScheduleOptions {
+    unsigned level; /* 0 to 3 */
+    bool serial, bubbles, trust_likely;
+    unsigned jobs;
+    uint32_t conflict_budget; /* For each question put to exact search; 0 for the default. */
+    /* Told of each function finished at level 3, from any thread, one call at a time. */
+    void (*progress)(void *context, uint32_t done, uint32_t total);
+    void *progress_context;
+} ScheduleOptions;
+
+typedef struct ScheduleCounts {
+    uint32_t blocks, optimal_blocks;
+    uint32_t loops, pipelined_loops, optimal_loops;
+} ScheduleCounts;
+
+typedef struct Pass {
+    Arena *arena;
+    const Program *program;
+    const ScheduleOptions *options;
+    const Permits *permits; /* From the user's input, not from an earlier pass's output. */
+    const bool *frozen;     /* By function: leave it as it is. */
+    Diagnostics *diagnostics;
+    ScheduleCounts *counts;
+} Pass;
+
+/* Level 2 and up: pipelines loops, and writes each loop's comment. It adds blocks, whose labels
+ * start with PIPELINE_LABEL, and always writes bundles; schedule_blocks runs on its result. */
+Edits schedule_loops(const Pass *pass);
+#define PIPELINE_LABEL ".Lflix"
+
+/* Reorders and packs the operations within each block. */
+Edits schedule_blocks(const Pass *pass);
+
+#endif
