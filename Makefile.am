@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/src -I$(srcdir) -I. $(JANSSON_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Everything but the command; each folder's local.mk adds to these lists.
 noinst_LTLIBRARIES = libcore.la
@@ -17,7 +17,7 @@ dist_doc_DATA =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = examples/kernels tests/oracle
+EXTRA_DIST = quickstart tests/oracle
 
 include src/base/local.mk
 include src/machine/local.mk
@@ -45,3 +45,4 @@ include tests/values/local.mk
 include tests/prove/local.mk
 include tests/report/local.mk
 include tests/api/local.mk
+include examples/local.mk
