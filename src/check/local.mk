@@ -1,0 +1,6 @@
+libcore_la_SOURCES += \
+	src/check/check.h \
+	src/program/loops.h \
+	src/program/scoreboard.c \
+	src/program/territory.c src/program/territory.h \
+	src/program/timing.c src/program/timing.h
