@@ -14,6 +14,7 @@ typedef enum OpFlag {
     OP_REWRITTEN = 1 << 3, /* Changed by the scheduler, so its text no longer says what it is. */
     OP_SPELLED = 1 << 4,   /* Written as an alias, or in the form `rsr a2, sar`. */
     OP_DISPLACED = 1 << 5, /* With OP_REWRITTEN: the immediates changed too. */
+    OP_FAR = 1 << 6,       /* With OP_RELAXED: even the wide form does not reach its label. */
 } OpFlag;
 
 typedef struct Op {

@@ -3,6 +3,7 @@
 #ifndef PROGRAM_PROGRAM_H
 #define PROGRAM_PROGRAM_H
 
+#include "program/data.h"
 #include "program/op.h"
 #include "program/symbols.h"
 
@@ -45,7 +46,7 @@ typedef struct Block {
     BlockId target;    /* Of a branch or jump, or of a loop that can be skipped; not of a call. */
     BlockId loop_head; /* If it ends a zero-overhead loop, where falling through iterates. */
     FunctionId function;
-    SymbolId label;   /* The first that names it, or NONE. */
+    SymbolId label;   /* The first that names it and could not be an aside, or NONE. */
     uint32_t address; /* Within its section, in the model. */
     uint16_t section;
     uint16_t flags; /* BlockFlag */
@@ -83,6 +84,7 @@ typedef enum AsideKind {
     ASIDE_LOC,   /* .loc, and what else only describes the next operation. */
     ASIDE_LABEL, /* A local label that only debug sections refer to, or nothing does. */
     ASIDE_CFI,   /* .cfi_* that describes a frame, and labels that unwind tables refer to. */
+    ASIDE_FILE,  /* .file, which must stay ahead of every .loc that follows it. */
 } AsideKind;
 
 /* Text that does not end a block, so that compiling with -g leaves the blocks the same. */
@@ -101,6 +103,7 @@ typedef struct Program {
     VEC(Annotation) annotations; /* By block. */
     VEC(Aside) asides;           /* By position; only if ReadOptions.keep_asides. */
     Symbols symbols;
+    Data data;
     bool expanded;   /* The text is the expansion of macros, includes or a preprocessor. */
     bool listing;    /* It came from a disassembly, and cannot be written back. */
     bool incomplete; /* It has unknown opcodes, so cycle counts are lower bounds. */

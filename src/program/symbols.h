@@ -19,6 +19,7 @@ typedef enum SymbolFlag {
     SYMBOL_FUNCTION = 1 << 1,      /* .type @function */
     SYMBOL_ADDRESS_TAKEN = 1 << 2, /* Used otherwise than as a target, outside debug sections. */
     SYMBOL_NUMERIC = 1 << 3, /* Its name is the digits, a colon, and which such label it is. */
+    SYMBOL_WEAK = 1 << 4,    /* .weak or .comm: a definition in another file wins. */
 } SymbolFlag;
 
 typedef struct Symbol {
