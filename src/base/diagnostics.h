@@ -29,6 +29,7 @@
     X(CONTROL, "control", "A bundle transfers control twice.")                                     \
     X(LOOP_END, "loop-end", "A zero-overhead loop is empty, backward or ends badly.")              \
     X(BUDGET, "budget", "A loop or function takes more cycles than it is allowed.")                \
+    X(BASELINE, "baseline", "Code is slower than its baseline, or the baseline is not valid.")     \
     X(ANNOTATION, "annotation", "A flixsched comment is misspelt or misplaced.")                   \
     X(LIMIT, "limit", "The input is larger or deeper than the documented limits.")                 \
     X(TABLE, "table", "A table or overlay is not valid.")                                          \

@@ -1,4 +1,9 @@
-libcore_la_SOURCES += \
+# What the table generator needs is a library of its own, which libcore takes in.
+noinst_LTLIBRARIES += libtables.la
+libcore_la_LIBADD += libtables.la
+libtables_la_SOURCES =
+
+libtables_la_SOURCES += \
 	src/base/arena.c src/base/arena.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/hash.h \

@@ -18,6 +18,8 @@ enum {
     STAGE_LIMIT = 16,
     REGION_LIMIT = 32,
     ALIAS_LIMIT = 64,
+    SHAPE_LIMIT = 512,
+    SLOT_NAME_LIMIT = 256,
     NAME_BUCKETS = 8192,
     STRING_LIMIT = 192 * 1024,
     NO_OPERAND = OPERAND_LIMIT,
@@ -51,6 +53,7 @@ typedef struct RegFile {
     StringId name, prefix; /* "vec", "v" */
     Reg first;
     uint8_t count;
+    uint8_t earliest_read; /* No opcode reads the file at an earlier stage. */
     uint16_t bits;
     RegSet members;
 } RegFile;
@@ -205,6 +208,19 @@ typedef struct Alias {
     uint8_t scratch_operands;
 } Alias;
 
+/* An operand list or a set of slots that has a name, by which an overlay can use it too. */
+typedef struct Shape {
+    StringId name;
+    uint8_t operand_count, immediate_count;
+    uint8_t base_operand, offset_operand, step_operand;
+    Operand operand[OPERAND_LIMIT];
+} Shape;
+
+typedef struct SlotName {
+    StringId name;
+    SlotSet slots;
+} SlotName;
+
 typedef struct MemoryRegion {
     StringId name;
     uint32_t start, size;
@@ -250,7 +266,7 @@ typedef struct Machine {
     MACHINE_PARAMETERS(MACHINE_PARAMETER)
     MACHINE_SETS(MACHINE_SET)
     uint32_t register_count, format_count, opcode_count, access_count, range_count, region_count,
-        alias_count, string_bytes;
+        alias_count, shape_count, slot_name_count, string_bytes;
     OpcodeId nop;
     SlotSet lone_slots; /* Those of the formats that hold one operation and take no braces. */
     RegFile files[FILE_COUNT];
@@ -258,6 +274,8 @@ typedef struct Machine {
     Format formats[FORMAT_LIMIT]; /* Smallest first. */
     MemoryRegion regions[REGION_LIMIT];
     Alias aliases[ALIAS_LIMIT];
+    Shape shapes[SHAPE_LIMIT];
+    SlotName slot_names[SLOT_NAME_LIMIT];
     Range ranges[RANGE_LIMIT];
     Access accesses[ACCESS_LIMIT];
     OpcodeId opcode_by_name[NAME_BUCKETS];
@@ -307,11 +325,22 @@ OpcodeId machine_opcode(const Machine *machine, const char *name, size_t length)
 const Alias *machine_alias(const Machine *machine, const char *name, size_t length);
 /* The likeliest meaning of a misspelt mnemonic, or OPCODE_UNKNOWN. */
 OpcodeId machine_nearest_opcode(const Machine *machine, const char *name, size_t length);
+/* The first plain opcode that does this on `a` registers, or OPCODE_UNKNOWN. `operands` has a
+ * letter for each: r for a register, i for an immediate, l for a label. */
+OpcodeId machine_opcode_doing(const Machine *machine, Action action, Condition condition,
+                              int argument, const char *operands);
+/* The first opcode that copies one register of the file to another, or OPCODE_UNKNOWN. */
+OpcodeId machine_copy_opcode(const Machine *machine, FileId file);
+/* Where the name is, or would go, in opcode_by_name. */
+uint32_t machine_name_bucket(const Machine *machine, const char *name, size_t length);
+/* NO_FORMAT if there is none. */
 unsigned machine_format(const Machine *machine, const char *name, size_t length);
 /* A register of one of the files ("v31", "sp"), or NO_REG. */
 Reg machine_register(const Machine *machine, const char *name, size_t length);
 /* A state ("SAR"), or NO_REG. */
 Reg machine_state(const Machine *machine, const char *name);
+/* Adds one register or state, or a run such as "v20-v31"; false if the text is neither. */
+bool machine_add_registers(const Machine *machine, const char *text, size_t length, RegSet *set);
 /* The region that holds the address, or NULL. */
 const MemoryRegion *machine_region(const Machine *machine, uint32_t address);
 

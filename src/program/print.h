@@ -14,7 +14,8 @@ typedef struct Packet {
                           */
     uint8_t slot[BUNDLE_LIMIT];
     uint8_t count;
-    uint8_t format; /* NO_FORMAT for a lone operation, which takes no braces. */
+    uint8_t format;    /* NO_FORMAT for a lone operation, which takes no braces. */
+    const char *label; /* If not NULL, the target of its control transfer, in print_packets. */
 } Packet;
 
 /* Lines for packets outside any block, such as a prologue; comments are not repeated. */

@@ -2,7 +2,9 @@
 #ifndef SCHEDULE_SCHEDULE_H
 #define SCHEDULE_SCHEDULE_H
 
+#include "program/liveness.h"
 #include "program/print.h"
+#include "program/timing.h"
 #include "schedule/permits.h"
 
 typedef struct ScheduleOptions {
@@ -23,6 +25,7 @@ typedef struct ScheduleCounts {
 typedef struct Pass {
     Arena *arena;
     const Program *program;
+    const Liveness *liveness;
     const ScheduleOptions *options;
     const Permits *permits; /* From the user's input, not from an earlier pass's output. */
     const bool *frozen;     /* By function: leave it as it is. */
@@ -37,5 +40,7 @@ Edits schedule_loops(const Pass *pass);
 
 /* Reorders and packs the operations within each block. */
 Edits schedule_blocks(const Pass *pass);
+/* What schedule_blocks would make of a block that is a loop by itself. */
+Rate schedule_loop_rate(const Pass *pass, Arena *scratch, BlockId block);
 
 #endif

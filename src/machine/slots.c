@@ -1,0 +1,110 @@
+#include "machine/slots.h"
+
+void ports_add(Ports *ports, const Opcode *opcode)
+{
+    ports->memory += opcode->memory.ports;
+    if (opcode->traits & TRAIT_WRITES_MEMORY)
+        ports->stores++;
+    if (opcode->traits & TRAIT_CONTROL)
+        ports->controls++;
+    ports->vec_reads += opcode->vec_reads;
+    ports->accumulations += opcode->accumulations;
+    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
+        ports->vec_writes[stage] += opcode->vec_writes[stage];
+}
+
+Rule ports_broken_rule(const Machine *machine, const Ports *ports)
+{
+    uint8_t writes = 0;
+
+    if (ports->memory > machine->memory_ports || ports->stores > machine->store_ports)
+        return RULE_MEMORY_PORTS;
+    if (ports->controls > 1)
+        return RULE_CONTROL;
+    if (ports->vec_reads > machine->read_ports)
+        return RULE_READ_PORTS;
+    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
+        writes = MAX(writes, ports->vec_writes[stage]);
+    if (writes > machine->write_ports || ports->accumulations > machine->accumulate_ports)
+        return RULE_WRITE_PORTS;
+    return RULE_COUNT;
+}
+
+/* The format's slots among the allowed ones, as bits from 0. */
+static unsigned slots_in(const Format *format, SlotSet allowed)
+{
+    return (unsigned)(allowed >> format->first_slot) & ((1U << format->slot_count) - 1);
+}
+
+uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count)
+{
+    uint32_t formats = 0;
+
+    for (unsigned id = 0; id < machine->format_count; id++) {
+        const Format *format = &machine->formats[id];
+        bool admits = format->slot_count == count;
+
+        for (unsigned slot = 0; slot < count && admits; slot++)
+            admits = allowed[slot] & slot_bit(format, slot);
+        formats |= (uint32_t)admits << id;
+    }
+    return formats;
+}
+
+static bool assign(const Format *format, const SlotSet *allowed, unsigned count, unsigned taken,
+                   uint8_t *slot)
+{
+    if (count == 0)
+        return true;
+    for (unsigned open = slots_in(format, *allowed) & ~taken; open; open &= open - 1) {
+        *slot = (uint8_t)__builtin_ctz(open);
+        if (assign(format, allowed + 1, count - 1, taken | 1U << *slot, slot + 1))
+            return true;
+    }
+    return false;
+}
+
+bool slots_place(const Machine *machine, const SlotSet *allowed, unsigned count, uint32_t formats,
+                 Placement *placement)
+{
+    for (unsigned id = 0; id < machine->format_count; id++) {
+        const Format *format = &machine->formats[id];
+
+        if ((formats >> id & 1) && format->slot_count >= MAX(count, 2) &&
+            assign(format, allowed, count, 0, placement->slot)) {
+            placement->format = (uint8_t)id;
+            return true;
+        }
+    }
+    return false;
+}
+
+void slot_fit_start(const Machine *machine, SlotFit *fit)
+{
+    for (unsigned id = 0; id < FORMAT_LIMIT; id++)
+        fit->taken[id] = machine->formats[id].slot_count > 1;
+}
+
+unsigned slot_fit_add(const Machine *machine, SlotFit *fit, SlotSet allowed)
+{
+    /* For each slot, the sets that lack it. */
+    static const uint32_t lacking[BUNDLE_LIMIT] = {0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff,
+                                                   0x0000ffff};
+    SlotFit next = {{0}};
+    unsigned bytes = 0;
+
+    for (unsigned id = machine->format_count; id-- > 0;) {
+        if (!fit->taken[id])
+            continue;
+        for (unsigned open = slots_in(&machine->formats[id], allowed); open; open &= open - 1) {
+            const int slot = __builtin_ctz(open);
+
+            next.taken[id] |= (fit->taken[id] & lacking[slot]) << (1 << slot);
+        }
+        if (next.taken[id])
+            bytes = machine->formats[id].bytes;
+    }
+    if (bytes)
+        *fit = next;
+    return bytes;
+}

@@ -1,0 +1,69 @@
+#include "program/op.h"
+
+bool op_is_copy(const Machine *machine, const Op *op)
+{
+    const Opcode *info = op_info(machine, op);
+
+    if (info->action == ACTION_OR)
+        return info->argument == 0 && op->reg[1] == op->reg[2];
+    return info->action == ACTION_COPY && info->operand[1].kind == OPERAND_REGISTER &&
+           !(info->traits & TRAIT_BARRIER);
+}
+
+void op_add_effects(const Machine *machine, const Op *op, Effects *effects)
+{
+    ACCESS_EACH (access, machine, op) {
+        const Reg reg = op_register(op, access);
+
+        if (access->read)
+            regset_add(&effects->reads, reg);
+        if (access->write)
+            regset_add(&effects->writes, reg);
+    }
+}
+
+SlotSet op_slots(const Machine *machine, const Op *op, bool with_likely)
+{
+    const Opcode *info = op_info(machine, op);
+    SlotSet slots = info->confirmed | (with_likely ? info->likely : 0);
+
+    if (info->form[FORM_BUNDLED] && !(op->flags & OP_LITERAL)) {
+        const Opcode *wide = &machine->opcodes[info->form[FORM_BUNDLED]];
+
+        slots |= wide->confirmed | (with_likely ? wide->likely : 0);
+    }
+    return slots & ~machine->lone_slots;
+}
+
+Op op_with_opcode(const Machine *machine, const Op *op, OpcodeId opcode)
+{
+    const unsigned had = op_info(machine, op)->operand_count,
+                   has = machine->opcodes[opcode].operand_count;
+    Op result = *op;
+
+    if (opcode == op->opcode)
+        return result;
+    result.opcode = opcode;
+    result.flags |= OP_REWRITTEN;
+    if (has > had && had > 0)
+        result.reg[had] = op->reg[had - 1];
+    if (has < had)
+        result.reg[has] = 0;
+    return result;
+}
+
+bool op_immediates_fit(const Machine *machine, const Op *op)
+{
+    const Opcode *info = op_info(machine, op);
+
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        const Operand *operand = &info->operand[i];
+        const bool symbolic = op->symbol != NONE && operand->immediate + 1 == info->immediate_count;
+
+        if (operand->kind == OPERAND_IMMEDIATE && !symbolic &&
+            !range_holds(&machine->ranges[operand->range], op->imm[operand->immediate]))
+            return false;
+    }
+    return !info->immediate_sum || op->symbol != NONE ||
+           (int64_t)op->imm[0] + op->imm[1] <= info->immediate_sum;
+}

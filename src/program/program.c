@@ -1,0 +1,52 @@
+#include "program/program.h"
+
+const Op *block_control(const Program *program, const Block *block)
+{
+    const Bundle *last = block_last_bundle(program, block);
+    const Op *ops = bundle_ops(program, last);
+
+    for (unsigned i = 0; i < last->op_count; i++)
+        if (op_has(program->machine, &ops[i], TRAIT_CONTROL))
+            return &ops[i];
+    return NULL;
+}
+
+uint32_t block_bytes(const Program *program, const Block *block)
+{
+    uint32_t bytes = 0;
+
+    for (uint32_t i = 0; i < block->bundle_count; i++)
+        bytes += block_bundles(program, block)[i].bytes;
+    return bytes;
+}
+
+uint32_t block_first_annotation(const Program *program, BlockId block)
+{
+    uint32_t low = 0, high = program->annotations.count;
+
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (program->annotations.at[middle].block < block)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const Annotation *block_annotation(const Program *program, BlockId block, AnnotationKind kind)
+{
+    for (uint32_t i = block_first_annotation(program, block);
+         i < program->annotations.count && program->annotations.at[i].block == block; i++)
+        if (program->annotations.at[i].kind == kind && !program->annotations.at[i].for_function)
+            return &program->annotations.at[i];
+    return NULL;
+}
+
+const char *function_name(const Program *program, FunctionId function)
+{
+    const SymbolId symbol = program->functions.at[function].symbol;
+
+    return symbol == NONE ? "(top)" : program->symbols.at[symbol].name;
+}
