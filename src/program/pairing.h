@@ -7,8 +7,8 @@
 
 typedef enum Side { BEFORE, AFTER, SIDE_COUNT } Side;
 
-/* A run of blocks on each side, entered only at the first, and ending at the latest with a call
- * or a return. It is one block on each side, unless a loop was restructured or branches differ. */
+/* A run of blocks on each side. It is one block on each side, unless a loop was restructured or
+ * branches differ. In a schedule it is entered only at the first, and a call or return ends it. */
 typedef struct Region {
     BlockId first[SIDE_COUNT];
     uint32_t count[SIDE_COUNT];
@@ -24,5 +24,11 @@ typedef struct Pairing {
 } Pairing;
 
 Pairing pairing_compute(Arena *arena, const Program *before, const Program *after);
+
+/* Whether the block is a whole loop. */
+static inline bool block_repeats(const Program *program, BlockId id)
+{
+    return program->blocks.at[id].target == id || program->blocks.at[id].loop_head == id;
+}
 
 #endif
