@@ -15,7 +15,7 @@ typedef struct Path {
     const BlockId *blocks;
     uint32_t count;
 } Path;
-enum { PATH_DEPTH = 4 };
+enum { PATH_DEPTH = 8 };
 
 typedef struct Loop {
     BlockId header;       /* Where an iteration starts. Back edges to one block make one loop. */

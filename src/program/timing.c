@@ -11,8 +11,6 @@
 /* A block's first states are free. Further ones draw on an allowance that keeps the work linear;
  * only contrived code exhausts it, and then some paths go unseen. */
 enum { FREE_STATES = 8, ALLOWANCE = 1 << 20, ALLOWANCE_PER_BUNDLE = 32, STATE_COST = 16 };
-/* After so many idle cycles, nothing is in flight. */
-enum { DRAIN_CYCLES = 2 * STAGE_LIMIT };
 
 /* A result that can still hold up a reader. */
 typedef struct Flight {

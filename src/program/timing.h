@@ -21,6 +21,9 @@ typedef struct Scoreboard {
     RegSet written; /* What has been issued to since its user last emptied this. */
 } Scoreboard;
 
+/* After so many idle cycles, nothing is in flight. */
+enum { DRAIN_CYCLES = 2 * STAGE_LIMIT };
+
 /* Issues `count` operations together, the first of which is known as `first` in stalls. A relaxed
  * line issues as its expansion, but only the wait for earlier lines is returned as its stall. The
  * jump of a far branch is left to branch_penalty. A division adds Machine.divide_cycles. */
@@ -34,6 +37,11 @@ uint32_t branch_penalty(const Machine *machine, const Op *op);
 typedef struct Rate {
     uint32_t cycles, iterations;
 } Rate;
+
+static inline uint32_t rate_ceiling(Rate rate)
+{
+    return (rate.cycles + rate.iterations - 1) / rate.iterations;
+}
 
 /* Hazards followed along every edge. A call leaves the pipeline empty when it returns. */
 typedef struct Timing Timing;
