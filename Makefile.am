@@ -1,12 +1,13 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/src -I$(srcdir) -I. $(JANSSON_CFLAGS)
+AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/src -I$(srcdir) -I. $(JANSSON_CFLAGS) \
+	$(UTF8PROC_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Everything but the command; each folder's local.mk adds to these lists.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 nodist_libcore_la_SOURCES =
-libcore_la_LIBADD = $(JANSSON_LIBS) $(CADICAL_LIBS)
+libcore_la_LIBADD = $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(CADICAL_LIBS)
 
 bin_PROGRAMS =
 noinst_PROGRAMS =

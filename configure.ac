@@ -20,6 +20,7 @@ AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is needed (binutils)])])
 
 PKG_CHECK_MODULES([JANSSON], [jansson])
+PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
 PKG_CHECK_MODULES([CHECK], [check])
 PKG_INSTALLDIR
 AC_CHECK_HEADER([ccadical.h], [], [AC_MSG_ERROR([CaDiCaL is needed (libcadical-dev)])])

@@ -1,0 +1,45 @@
+libcore_la_SOURCES += \
+	src/api/check.c \
+	src/api/describe.c \
+	src/api/host.c src/api/host.h \
+	src/api/import.c \
+	src/api/job.c src/api/job.h \
+	src/api/run.c \
+	src/api/schedule.c \
+	src/api/slot_names.c src/api/slot_names.h \
+	src/api/tables.c \
+	src/api/verify.c
+
+include_HEADERS = src/api/flixsched.h
+
+if SHARED_LIBRARY
+lib_LTLIBRARIES = libflixsched.la
+libflixsched_la_SOURCES =
+libflixsched_la_LIBADD = libcore.la
+libflixsched_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols-regex '^flixsched_'
+endif
+
+# An archive shows every name that its objects share, so this one holds a single object, in which
+# all but the public names are local.
+lib_LIBRARIES = libflixsched.a
+libflixsched_a_SOURCES =
+libflixsched_a_LIBADD = libflixsched.$(OBJEXT)
+libflixsched.$(OBJEXT): libcore.la
+	$(AM_V_GEN)$(CC) -r -nostdlib $(PARTIAL_LINK_FLAGS) -o $@.tmp \
+		-Wl,--whole-archive .libs/libcore.a -Wl,--no-whole-archive
+	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbol='flixsched_*' $@.tmp
+	$(AM_V_at)mv $@.tmp $@
+
+pkgconfig_DATA = flixsched.pc
+# Made afresh each time, since `make install prefix=DIR` changes what it must say.
+flixsched.pc: src/api/flixsched.pc.in always
+	$(AM_V_at)sed -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
+		-e 's|@includedir[@]|$(includedir)|' -e 's|@shimdir[@]|$(shimdir)/|' \
+		-e 's|@version[@]|$(VERSION)|' -e 's|@libs[@]|$(libcore_la_LIBADD) -pthread|' \
+		$(srcdir)/src/api/flixsched.pc.in >$@.tmp
+	$(AM_V_at)if cmp -s $@.tmp $@; then rm $@.tmp; else mv -f $@.tmp $@; fi
+.PHONY: always
+always:
+
+EXTRA_DIST += src/api/flixsched.pc.in
+CLEANFILES += flixsched.pc

@@ -1,0 +1,21 @@
+/* Writes results so that a failure or an interrupt leaves the old file as it was. */
+#ifndef CLI_SAVE_H
+#define CLI_SAVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* NULL and "-" are standard output. A regular file is replaced whole, keeping its mode; a symbolic
+ * link is followed; anything else is written to. Says why on standard error if it fails. */
+bool save(const char *path, const char *bytes, size_t size);
+
+/* Whether the path leads to a regular file that is not empty. */
+bool holds_something(const char *path);
+
+/* For what was printed through stdio; returns the exit status that its fate calls for. */
+int flush_standard_output(void);
+
+/* Makes the signals that end the program say so first. */
+void announce_interrupts(void);
+
+#endif
