@@ -1,5 +1,16 @@
 libcore_la_SOURCES += \
-	src/check/check.h \
+	src/check/addresses.c \
+	src/check/budget.c \
+	src/check/check.c src/check/check.h \
+	src/check/checker.c src/check/checker.h \
+	src/check/hazards.c \
+	src/check/loop_end.c \
+	src/check/placement.c \
+	src/check/ports.c \
+	src/check/stale.c \
+	src/check/streams.c \
+	src/program/chains.c src/program/chains.h \
+	src/program/flow.c src/program/flow.h \
 	src/program/loops.c src/program/loops.h \
 	src/program/nest.c src/program/nest.h \
 	src/program/scoreboard.c \

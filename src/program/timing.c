@@ -201,7 +201,8 @@ static Timing *timing_create(Arena *arena, const Program *program, const Territo
                        .first_bundle = territory->first_bundle,
                        .blocks = NEW(arena, BlockTiming, territory->block_count),
                        .stalls = NEW(arena, PackedStall, territory->bundle_count)};
-    memset(timing->earliest_read, 1, sizeof timing->earliest_read);
+    for (unsigned file = 0; file < FILE_COUNT; file++)
+        timing->earliest_read[file] = program->machine->files[file].earliest_read;
     return timing;
 }
 

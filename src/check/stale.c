@@ -1,0 +1,124 @@
+/* The rule stale-read. Every slot reads before any writes, so a slot gets the old value of a
+ * register that its bundle writes. If there can be no old value, the new one was surely meant. */
+#include "check/checker.h"
+
+#include "program/flow.h"
+
+typedef struct Reaching {
+    const Checker *checker;
+    RegSet lasting; /* States such as the rounding mode, which always hold a value. */
+} Reaching;
+
+static void defined_start(void *context, BlockId block, void *state)
+{
+    const Reaching *reaching = context;
+    const Program *program = reaching->checker->program;
+    const Machine *machine = program->machine;
+    const RegSet reserved = program->functions.at[program->blocks.at[block].function].reserved;
+    /* Without a window, a function finds its caller's values in the registers that it must save. */
+    const RegSet handed =
+        regset_or(regset_or(machine->arguments, machine->pinned), machine->windowed_scratch);
+
+    *(RegSet *)state = checker_entered_by_abi(reaching->checker, block)
+                           ? regset_or(handed, regset_or(reserved, reaching->lasting))
+                           : REGSET_ALL;
+}
+
+static RegSet defined_after(const Program *program, const Bundle *bundle, RegSet defined)
+{
+    const Machine *machine = program->machine;
+    const Op *ops = bundle_ops(program, bundle);
+
+    for (const Op *op = ops; op < ops + bundle->op_count; op++) {
+        if (op_info(machine, op)->action == ACTION_ENTER)
+            defined = regset_minus(defined, machine->windowed_scratch);
+        else if (op_touches_everything(machine, op))
+            return REGSET_ALL;
+        ACCESS_EACH (access, machine, op)
+            if (access->write)
+                regset_add(&defined, op_register(op, access));
+    }
+    return (bundle->flags & BUNDLE_INVALID) ? REGSET_ALL : defined;
+}
+
+static void defined_step(void *context, BlockId id, void *state)
+{
+    const Program *program = ((const Reaching *)context)->checker->program;
+    const Block *block = &program->blocks.at[id];
+    RegSet *defined = state;
+
+    for (uint32_t i = 0; i < block->bundle_count; i++)
+        *defined = defined_after(program, &block_bundles(program, block)[i], *defined);
+}
+
+static bool defined_join(void *into, const void *from)
+{
+    RegSet *defined = into;
+    const RegSet old = *defined;
+
+    *defined = regset_or(old, *(const RegSet *)from);
+    return !regset_equal(old, *defined);
+}
+
+static void report_stale(const Checker *checker, const Bundle *bundle, const Op *reader,
+                         const Op *writer, unsigned reg)
+{
+    Diagnostic *diagnostic = checker_open(checker, RULE_STALE_READ, bundle, reader->span);
+    const char *name = register_name(checker->machine, reg);
+
+    if (!diagnostic)
+        return;
+    CHECKER_SAY(
+        checker, diagnostic,
+        "'%s' reads %s before '%s' in the same bundle writes it, and nothing earlier sets it",
+        checker_name(checker, reader), name, checker_name(checker, writer));
+    CHECKER_NOTE(checker, diagnostic, writer->span, "'%s' writes %s here, for later bundles only",
+                 checker_name(checker, writer), name);
+}
+
+static void check_bundle(const Checker *checker, const Bundle *bundle, RegSet defined)
+{
+    const Op *ops = bundle_ops(checker->program, bundle);
+    const unsigned count = MIN(bundle->op_count, BUNDLE_LIMIT);
+    Effects effects[BUNDLE_LIMIT] = {0};
+
+    for (unsigned i = 0; i < count; i++)
+        op_add_effects(checker->machine, &ops[i], &effects[i]);
+    for (unsigned reader = 0; reader < count; reader++) {
+        /* One that also writes the register is a double write. */
+        const RegSet undefined =
+            regset_minus(effects[reader].reads, regset_or(defined, effects[reader].writes));
+
+        for (unsigned writer = 0; writer < count; writer++) {
+            const RegSet stale = regset_and(undefined, effects[writer].writes);
+
+            REGSET_EACH (reg, &stale)
+                report_stale(checker, bundle, &ops[reader], &ops[writer], reg);
+        }
+    }
+}
+
+void check_stale_reads(const Checker *checker)
+{
+    static const Flow flow = {sizeof(RegSet), defined_start, defined_step, defined_join};
+    const Program *program = checker->program;
+    Reaching reaching = {checker, regset_minus(REGSET_ALL, checker->machine->shift_amount)};
+
+    for (unsigned file = 0; file < FILE_COUNT; file++)
+        reaching.lasting = regset_minus(reaching.lasting, checker->machine->files[file].members);
+    const RegSet *before =
+        flow_solve(checker->scratch, program, &checker->territory, &flow, &reaching);
+    for (uint32_t index = 0; index < checker->territory.block_count; index++) {
+        const Block *block = &program->blocks.at[checker->territory.first_block + index];
+        const Bundle *bundle = block_bundles(program, block);
+        RegSet defined = before[index];
+
+        for (uint32_t i = 0; i < block->bundle_count; i++, bundle++) {
+            const RegSet after = defined_after(program, bundle, defined);
+
+            if (bundle->op_count > 1 && !regset_equal(after, defined))
+                check_bundle(checker, bundle, defined);
+            defined = after;
+        }
+    }
+}
