@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-enum { INVALID = -1, LONGEST_SEQUENCE = 4, LAST_SINGLE_UNIT = 0xffff };
+enum { INVALID = -1, LONGEST_SEQUENCE = 4, FIRST_PAIR = 0x10000 };
 
 typedef struct Character {
     int32_t code; /* INVALID for a byte that starts no character. */
@@ -12,6 +12,9 @@ typedef struct Character {
 static Character decode(const char *bytes, size_t length)
 {
     int32_t code;
+
+    if ((uint8_t)*bytes < 0x80)
+        return (Character){*bytes, 1};
     const utf8proc_ssize_t taken =
         utf8proc_iterate((const uint8_t *)bytes, (utf8proc_ssize_t)length, &code);
 
@@ -142,23 +145,24 @@ size_t utf8_mend(char *out, const char *bytes, size_t length)
     return count;
 }
 
-uint32_t utf16_length(const char *bytes, size_t length)
+uint32_t utf16_encode(uint16_t *out, const char *bytes, size_t length)
 {
-    uint32_t units = 0;
+    uint32_t count = 0;
 
     for (size_t at = 0; at < length;) {
-        const size_t run = printable_ascii_run(bytes + at, length - at);
+        const Character character = decode(bytes + at, length - at);
+        const int32_t code = character.code == INVALID ? 0xfffd : character.code;
 
-        units += (uint32_t)run;
-        at += run;
-        if (at < length) {
-            const Character character = decode(bytes + at, length - at);
-
-            units += character.code > LAST_SINGLE_UNIT ? 2 : 1;
-            at += character.bytes;
+        if (out && code >= FIRST_PAIR) {
+            out[count] = (uint16_t)(0xd800 + (code - FIRST_PAIR) / 0x400);
+            out[count + 1] = (uint16_t)(0xdc00 + code % 0x400);
+        } else if (out) {
+            out[count] = (uint16_t)code;
         }
+        count += code >= FIRST_PAIR ? 2 : 1;
+        at += character.bytes;
     }
-    return units;
+    return count;
 }
 
 uint32_t utf8_boundary(const char *bytes, uint32_t at)
@@ -167,4 +171,20 @@ uint32_t utf8_boundary(const char *bytes, uint32_t at)
         if (((uint8_t)bytes[at - back] & 0xc0) != 0x80)
             return at - back;
     return at;
+}
+
+const char *utf8_mended(Arena *arena, const char *string)
+{
+    const size_t length = strlen(string);
+    char *copy = arena_raw(arena, length + 1, sizeof REPLACEMENT_CHARACTER - 1);
+
+    copy[utf8_mend(copy, string, length)] = '\0';
+    return copy;
+}
+
+uint32_t byte_order_mark_length(const char *bytes, size_t length)
+{
+    const Character first = length ? decode(bytes, length) : (Character){INVALID, 0};
+
+    return first.code == 0xfeff ? first.bytes : 0;
 }

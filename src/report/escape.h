@@ -15,7 +15,12 @@ void escape_uri(Text *out, const char *path);
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 /* Copies bytes with REPLACEMENT_CHARACTER for each invalid one, and returns the new length. */
 size_t utf8_mend(char *out, const char *bytes, size_t length);
-uint32_t utf16_length(const char *bytes, size_t length);
+/* A mended copy of a string. */
+const char *utf8_mended(Arena *arena, const char *string);
+/* Returns the length in UTF-16 code units, which is at most `length`; `out` may be NULL. */
+uint32_t utf16_encode(uint16_t *out, const char *bytes, size_t length);
+/* 0 if the text starts with none. */
+uint32_t byte_order_mark_length(const char *bytes, size_t length);
 /* The nearest offset at or before `at` that splits no character. */
 uint32_t utf8_boundary(const char *bytes, uint32_t at);
 

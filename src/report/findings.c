@@ -1,20 +1,22 @@
 #include "report/findings.h"
 
-#include "base/hash.h"
 #include "report/escape.h"
 #include "report/identity.h"
+#include "report/tally.h"
 
 enum { EXCERPT_LIMIT = 240, EXCERPT_LEAD = 80, CHAIN_LIMIT = 10 };
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct Resolver {
     Arena *keep, *scratch;
     const Program *program;
+    bool for_sarif;
     Locator written;
     VEC(Locator) locators; /* One for each source met. */
     const char *file, *file_copy;
     Text code;
+    Tally identities;
+    const Source *hashed;
+    LineHashes line_hashes;
 } Resolver;
 
 static const char *copy_string(Arena *arena, const char *string)
@@ -58,11 +60,10 @@ static Excerpt excerpt_of(Arena *arena, const char *line, uint32_t length, Span 
 /* A position whose line leaves out a byte-order mark, as editors do. */
 static Position locate(Locator *locator, uint32_t offset)
 {
-    const uint32_t mark = sizeof BYTE_ORDER_MARK - 1;
+    const uint32_t mark = byte_order_mark_length(locator->source->text, locator->source->size);
     Position position = source_locate(locator, offset);
 
-    if (position.line_span.begin == 0 && position.column > mark &&
-        memcmp(locator->source->text, BYTE_ORDER_MARK, mark) == 0) {
+    if (position.line_span.begin == 0 && position.column > mark) {
         position.line_span.begin = mark;
         position.column -= mark;
     }
@@ -71,9 +72,9 @@ static Position locate(Locator *locator, uint32_t offset)
 
 static Point point_of(const Source *source, const Position *position)
 {
-    return (Point){position->line, position->column,
-                   utf16_length(source->text + position->line_span.begin, position->column - 1) +
-                       1};
+    return (Point){
+        position->line, position->column,
+        utf16_encode(NULL, source->text + position->line_span.begin, position->column - 1) + 1};
 }
 
 /* Whether a line of the flat text is the very line that stands in the user's file. */
@@ -153,10 +154,10 @@ static void add_chain(Resolver *resolver, Finding *finding, const Place *chain)
     }
 }
 
-static uint64_t identity_of(Resolver *resolver, const Diagnostic *diagnostic, const char *function)
+static Fingerprint identity_of(Resolver *resolver, const Diagnostic *diagnostic,
+                               const char *function)
 {
     Text *code = &resolver->code;
-    uint64_t hash = 0;
 
     code->count = 0;
     text_put(code, rule_name(diagnostic->rule));
@@ -165,9 +166,23 @@ static uint64_t identity_of(Resolver *resolver, const Diagnostic *diagnostic, co
         canonical_code(function, strlen(function), code);
     text_char(code, '\n');
     diagnostic_code(resolver->program, diagnostic, code);
-    for (uint32_t i = 0; i < code->count; i++)
-        hash = hash_combine(hash, (uint8_t)code->at[i]);
-    return hash;
+    const uint64_t hash = tally_key(text_string(code));
+
+    return (Fingerprint){hash, ++*tally_at(&resolver->identities, hash)};
+}
+
+static Fingerprint line_hash_of(Resolver *resolver, const Source *source, const Location *location)
+{
+    const Source *file = source && source->origins.count ? resolver->written.source : source;
+
+    if (!source || !file || strcmp(file->name, location->file) != 0)
+        return (Fingerprint){0};
+    if (resolver->hashed != file)
+        resolver->line_hashes = line_hashes(resolver->scratch, file);
+    resolver->hashed = file;
+    if (location->begin.line - 1 >= resolver->line_hashes.count)
+        return (Fingerprint){0};
+    return resolver->line_hashes.at[location->begin.line - 1];
 }
 
 static const Finding *resolve(Resolver *resolver, const Diagnostic *diagnostic)
@@ -185,6 +200,8 @@ static const Finding *resolve(Resolver *resolver, const Diagnostic *diagnostic)
         finding->function = copy_string(resolver->keep, function_name(program, function));
     finding->identity = identity_of(resolver, diagnostic, finding->function);
     finding->location = location_of(resolver, diagnostic->source, diagnostic->span, &chain);
+    if (resolver->for_sarif)
+        finding->line_hash = line_hash_of(resolver, diagnostic->source, &finding->location);
     finding->remarks.capacity = diagnostic->notes.count;
     finding->remarks.at = NEW_RAW(resolver->keep, Remark, diagnostic->notes.count);
     add_chain(resolver, finding, chain);
@@ -227,7 +244,9 @@ void findings_add(Findings *findings, Diagnostics *diagnostics, const Program *p
                          .scratch = scratch,
                          .program = program,
                          .written = {.arena = scratch, .source = written},
-                         .code = {.arena = scratch}};
+                         .for_sarif = findings->for_sarif,
+                         .code = {.arena = scratch},
+                         .identities = {.arena = scratch}};
 
     diagnostics_sort(diagnostics);
     for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
@@ -278,6 +297,12 @@ const Finding *findings_at(const Findings *findings, uint32_t index)
     for (; severity < SEVERITY_NOTE && index >= shown_of(findings, severity); severity++)
         index -= shown_of(findings, severity);
     return findings->kept[severity].at[index];
+}
+
+uint32_t findings_left_out(const Findings *findings)
+{
+    return findings->count[SEVERITY_ERROR] - shown_of(findings, SEVERITY_ERROR) +
+           findings->count[SEVERITY_WARNING] - shown_of(findings, SEVERITY_WARNING);
 }
 
 const char *severity_name(Severity severity)

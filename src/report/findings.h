@@ -4,6 +4,7 @@
 #define REPORT_FINDINGS_H
 
 #include "program/program.h"
+#include "report/line_hash.h"
 #include "report/output.h"
 
 /* All count from 1; a column of 0 is not known. */
@@ -44,13 +45,15 @@ typedef struct Finding {
     VEC(Remark) remarks;  /* The notes, and the macros and includes that led to each place. */
     const char *fix;      /* What to put at fix_location; may be NULL. */
     Location fix_location;
-    uint64_t identity; /* Of the rule, function and code; the same when lines move. */
+    Fingerprint identity;  /* Of the rule, function and code; the same when lines move. */
+    Fingerprint line_hash; /* With Findings.for_sarif, where the file was at hand; else zeros. */
 } Finding;
 
 /* Start one as `Findings findings = {.arena = arena, .limit = 100}`. */
 typedef struct Findings {
     Arena *arena;
     uint32_t limit;    /* How many errors and warnings to show in all; 0 for no limit. */
+    bool for_sarif;    /* Also compute what only SARIF needs. */
     uint32_t accepted; /* How many a baseline took away; the caller adds to it. */
     uint32_t count[SEVERITY_COUNT];
     uint32_t rule_count[SEVERITY_COUNT][RULE_COUNT];
@@ -67,6 +70,8 @@ void findings_merge(Findings *into, const Findings *from);
 /* The findings to show are numbered from 0: errors, then warnings, then notes. */
 uint32_t findings_shown(const Findings *findings);
 const Finding *findings_at(const Findings *findings, uint32_t index);
+/* How many errors and warnings the limit hides. */
+uint32_t findings_left_out(const Findings *findings);
 /* "error", "warning" or "note". */
 const char *severity_name(Severity severity);
 

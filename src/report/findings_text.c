@@ -177,7 +177,7 @@ void findings_write_text(const Findings *findings, TextStyle style, Output *outp
 {
     const uint32_t shown = findings_shown(findings);
     const uint32_t faults = findings->count[SEVERITY_ERROR] + findings->count[SEVERITY_WARNING];
-    const uint32_t left_out = faults - (shown - findings->kept[SEVERITY_NOTE].count);
+    const uint32_t left_out = findings_left_out(findings);
 
     for (uint32_t i = 0; i < shown && !output->failed; i++) {
         finding_write_text(findings_at(findings, i), style.colour, &output->text);

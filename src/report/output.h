@@ -18,4 +18,7 @@ void output_flush(Output *output);
 /* The same, once enough has gathered to be worth a call. */
 void output_drain(Output *output);
 
+/* "3", "1.5" or "2.33": to two decimals, whatever the locale. */
+void text_ratio(Text *out, uint64_t numerator, uint64_t denominator);
+
 #endif

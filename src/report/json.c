@@ -1,0 +1,165 @@
+#include "report/json.h"
+
+#include "report/escape.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    THOUSANDTHS = 1000,
+    USUAL_BYTES = 1024,
+    DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)
+};
+
+json_t *json_of_bytes(const char *bytes, size_t length)
+{
+    json_t *value = json_stringn(bytes, length);
+    char *mended = value ? NULL : calloc(length + 1, sizeof REPLACEMENT_CHARACTER - 1);
+
+    if (mended)
+        value = json_stringn(mended, utf8_mend(mended, bytes, length));
+    free(mended);
+    return value;
+}
+
+json_t *json_of_string(const char *string)
+{
+    return string ? json_of_bytes(string, strlen(string)) : json_null();
+}
+
+json_t *json_of_ratio(uint64_t numerator, uint64_t denominator)
+{
+    const uint64_t rounded = (numerator * THOUSANDTHS + denominator / 2) / denominator;
+
+    if (rounded % THOUSANDTHS)
+        return json_real((double)rounded / THOUSANDTHS);
+    return json_integer((json_int_t)(rounded / THOUSANDTHS));
+}
+
+json_t *json_of_fingerprint(Fingerprint fingerprint)
+{
+    char text[sizeof "0123456789abcdef:4294967295"];
+
+    (void)snprintf(text, sizeof text, "%" PRIx64 ":%" PRIu32, fingerprint.hash,
+                   fingerprint.occurrence);
+    return json_string(text);
+}
+
+static json_t *unless_failed(json_t *container, int status)
+{
+    if (status == 0)
+        return container;
+    json_decref(container);
+    return NULL;
+}
+
+json_t *json_with(json_t *object, const char *key, json_t *value)
+{
+    return unless_failed(object, json_object_set_new_nocheck(object, key, value));
+}
+
+json_t *json_then(json_t *array, json_t *value)
+{
+    return unless_failed(array, json_array_append_new(array, value));
+}
+
+static void release(void *holder)
+{
+    json_decref(*(json_t **)holder);
+}
+
+json_t **json_holder(Arena *arena)
+{
+    json_t **holder = NEW(arena, json_t *, 1);
+
+    arena_defer(arena, release, holder);
+    return holder;
+}
+
+JsonStream stream_start(Arena *arena, Output *output, unsigned depth)
+{
+    return (JsonStream){output, json_holder(arena), depth, true};
+}
+
+static void hold(JsonStream *stream, json_t *value)
+{
+    json_decref(*stream->held);
+    *stream->held = value;
+    if (!value)
+        arena_fail(stream->output->text.arena);
+}
+
+void json_write(Text *out, const json_t *value, size_t flags)
+{
+    for (size_t size = USUAL_BYTES;;) {
+        VEC_RESERVE(out->arena, *out, size + 1);
+        const size_t room = out->capacity - out->count - 1;
+
+        size = json_dumpb(value, out->at + out->count, room, DUMP_FLAGS | flags);
+        if (size == 0)
+            arena_fail(out->arena);
+        if (size <= room) {
+            out->count += (uint32_t)size;
+            return;
+        }
+    }
+}
+
+static void new_line(JsonStream *stream)
+{
+    text_char(&stream->output->text, '\n');
+    for (unsigned i = 0; i < stream->depth; i++)
+        text_char(&stream->output->text, ' ');
+}
+
+static void begin_item(JsonStream *stream, const char *key)
+{
+    Text *out = &stream->output->text;
+
+    output_drain(stream->output);
+    if (!stream->empty)
+        text_char(out, ',');
+    if (stream->depth)
+        new_line(stream);
+    stream->empty = false;
+    if (key) {
+        text_char(out, '"');
+        text_put(out, key);
+        text_put(out, "\": ");
+    }
+}
+
+void stream_open(JsonStream *stream, const char *key, char bracket)
+{
+    begin_item(stream, key);
+    text_char(&stream->output->text, bracket);
+    stream->depth++;
+    stream->empty = true;
+}
+
+void stream_value(JsonStream *stream, const char *key, json_t *value)
+{
+    hold(stream, value);
+    begin_item(stream, key);
+    json_write(&stream->output->text, value, 0);
+}
+
+void stream_members(JsonStream *stream, json_t *object)
+{
+    hold(stream, object);
+    begin_item(stream, NULL);
+    json_write(&stream->output->text, object, JSON_EMBED);
+}
+
+void stream_close(JsonStream *stream, char bracket)
+{
+    stream->depth--;
+    if (!stream->empty)
+        new_line(stream);
+    text_char(&stream->output->text, bracket);
+    stream->empty = false;
+    if (stream->depth == 0) {
+        text_char(&stream->output->text, '\n');
+        output_flush(stream->output);
+    }
+}
