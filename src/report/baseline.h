@@ -2,7 +2,7 @@
 #ifndef REPORT_BASELINE_H
 #define REPORT_BASELINE_H
 
-#include "program/program.h"
+#include "program/timing.h"
 #include "report/output.h"
 
 enum { BASELINE_FORMAT_VERSION = 1 };
@@ -16,6 +16,7 @@ Baseline *baseline_read(Arena *arena, const Source *source, Diagnostics *diagnos
 /* One checked file. Its diagnostics must have been collected with no limit. */
 typedef struct Checked {
     const Program *program; /* Its source's name is the key, less any leading "./". */
+    const Timing *timing;
     Diagnostics *diagnostics;
 } Checked;
 
