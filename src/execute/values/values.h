@@ -14,6 +14,7 @@ typedef struct ValuePorts {
     const uint8_t *in[VALUE_PORT_LIMIT]; /* Needed where the port is read, unless it is sticky. */
     uint8_t *out[VALUE_PORT_LIMIT]; /* Needed where it is written. A sticky port receives only the
                                        flags raised, for the caller to OR in. */
+    uint8_t fill; /* Stands in for the bytes of a result that are not published. */
 } ValuePorts;
 
 typedef enum ValueStatus {
@@ -25,14 +26,21 @@ typedef enum ValueStatus {
 
 typedef struct ValuePlan ValuePlan;
 
-/* Takes about a microsecond. NULL if the opcode has no formula, or none that value_problem passes.
- */
+/* NULL if the opcode has no formula, or none that value_problem passes. */
 const ValuePlan *value_compile(Arena *arena, const Machine *machine, OpcodeId opcode);
 /* What is wrong with the opcode's formula, or NULL if it is sound or absent. */
 const char *value_problem(Arena *arena, const Machine *machine, OpcodeId opcode);
 /* Whether some inputs or immediates give VALUE_UNPUBLISHED. */
 bool value_is_partial(const ValuePlan *plan);
+/* Whether a result may hold the fill byte. */
+bool value_is_open(const ValuePlan *plan);
+/* Whether the formula goes beyond its sources, by analogy with another opcode or from its name. */
+bool value_is_inferred(const ValuePlan *plan);
 /* Fills every byte of every output, unless the value is unpublished. */
 ValueStatus value_apply(const ValuePlan *plan, const ValuePorts *ports);
+
+/* Half precision, for showing and reading lanes. Rounds to nearest; a NaN loses its payload. */
+double half_to_double(uint16_t half);
+uint16_t half_from_double(double number);
 
 #endif

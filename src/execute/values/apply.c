@@ -1,0 +1,119 @@
+/* Runs a plan. */
+#include "execute/values/plan.h"
+
+#include <string.h>
+
+enum { ROUNDING_MASK = 3 };
+
+static void start_outputs(const ValuePlan *plan, const ValuePorts *ports)
+{
+    for (unsigned i = 0; i < plan->output_count; i++) {
+        const Output *output = &plan->outputs[i];
+
+        if (output->keeps)
+            memcpy(ports->out[output->port], ports->in[output->port], output->bytes);
+        else
+            memset(ports->out[output->port], ports->fill, output->bytes);
+    }
+}
+
+static void spread_first(Lane *row, unsigned count)
+{
+    const Lane value = row[0];
+
+    for (size_t i = 1; i < count; i++)
+        row[i] = value;
+}
+
+/* Combines the upper half of the lanes with the lower until one is left. */
+static void fold(RowFunction *apply, Lanes *lanes, const Lane *row, Lane *out)
+{
+    Lanes half = {lanes->count / 2, UINT64_MAX, lanes->unit};
+
+    memcpy(out, row, lanes->count * sizeof *out);
+    for (; half.count; half.count /= 2)
+        apply(&half, out, (const Lane *const[ARGUMENT_LIMIT]){out, out + half.count});
+    lanes->unit = half.unit;
+    spread_first(out, lanes->count);
+}
+
+static uint64_t true_lanes(const Lane *row, unsigned count)
+{
+    uint64_t set = 0;
+
+    for (unsigned i = count; i-- > 0;)
+        set = 2 * set + (row[i] != 0);
+    return set;
+}
+
+/* False if the value is unpublished. */
+static bool run_step(const Step *step, const ValuePorts *ports, Lanes *lanes,
+                     const Lane *const *arguments, Lane *out)
+{
+    switch (step->kind) {
+    case STEP_CALL:
+        step->apply(lanes, out, arguments);
+        break;
+    case STEP_FOLD:
+        fold(step->apply, lanes, arguments[0], out);
+        break;
+    case STEP_LOAD:
+        view_load(&step->view, ports, step->argument[0].uniform ? 1 : lanes->count, arguments[0],
+                  out);
+        if (step->argument[0].uniform)
+            spread_first(out, lanes->count);
+        break;
+    case STEP_STORE:
+        view_store(&step->view, ports, lanes, arguments[0], arguments[1]);
+        break;
+    case STEP_ENABLE:
+        lanes->enabled &= true_lanes(arguments[0], lanes->count);
+        break;
+    case STEP_NEED:
+        return !(lanes->enabled & ~true_lanes(arguments[0], lanes->count));
+    }
+    return true;
+}
+
+ValueStatus value_apply(const ValuePlan *plan, const ValuePorts *ports)
+{
+    Lane rows[STEP_LIMIT][LANE_LIMIT];
+    Lanes lanes = {.count = plan->lane_count,
+                   .enabled = UINT64_MAX >> (LANE_LIMIT - plan->lane_count),
+                   .unit.format = plan->format};
+
+    if (plan->rounding_port != NO_PORT)
+        lanes.unit.rounding = (Rounding)(ports->in[plan->rounding_port][0] & ROUNDING_MASK);
+    start_outputs(plan, ports);
+    for (unsigned i = 0; i < plan->step_count; i++) {
+        const Step *step = &plan->steps[i];
+        const Lane *arguments[ARGUMENT_LIMIT];
+
+        for (unsigned k = 0; k < ARGUMENT_LIMIT; k++) {
+            const Row *row = &step->argument[k];
+
+            arguments[k] = row->constant ? row->constant : rows[row->step];
+        }
+        if (!run_step(step, ports, &lanes, arguments, rows[i]))
+            return VALUE_UNPUBLISHED;
+    }
+    if (plan->flags_port != NO_PORT)
+        memcpy(ports->out[plan->flags_port],
+               (const uint8_t[VALUE_STATE_BYTES]){(uint8_t)lanes.unit.flags}, VALUE_STATE_BYTES);
+    return plan->interim ? VALUE_INTERIM : VALUE_EXACT;
+}
+
+bool value_is_partial(const ValuePlan *plan)
+{
+    return plan->partial;
+}
+
+bool value_is_open(const ValuePlan *plan)
+{
+    return plan->open;
+}
+
+bool value_is_inferred(const ValuePlan *plan)
+{
+    return plan->inferred;
+}
