@@ -17,6 +17,11 @@ lib_LTLIBRARIES = libflixsched.la
 libflixsched_la_SOURCES =
 libflixsched_la_LIBADD = libcore.la
 libflixsched_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols-regex '^flixsched_'
+PC_LIBS =
+PC_PRIVATE_LIBS = $(libcore_la_LIBADD) -pthread
+else
+PC_LIBS = $(libcore_la_LIBADD) -pthread
+PC_PRIVATE_LIBS =
 endif
 
 # An archive shows every name that its objects share, so this one holds a single object, in which
@@ -35,11 +40,12 @@ pkgconfig_DATA = flixsched.pc
 flixsched.pc: src/api/flixsched.pc.in always
 	$(AM_V_at)sed -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
 		-e 's|@includedir[@]|$(includedir)|' -e 's|@shimdir[@]|$(shimdir)/|' \
-		-e 's|@version[@]|$(VERSION)|' -e 's|@libs[@]|$(libcore_la_LIBADD) -pthread|' \
-		$(srcdir)/src/api/flixsched.pc.in >$@.tmp
-	$(AM_V_at)if cmp -s $@.tmp $@; then rm $@.tmp; else mv -f $@.tmp $@; fi
+		-e 's|@version[@]|$(VERSION)|' -e 's|@libs[@]|$(PC_LIBS)|' \
+		-e 's|@private_libs[@]|$(PC_PRIVATE_LIBS)|' \
+		$(srcdir)/src/api/flixsched.pc.in >$@.$$$$ && mv -f $@.$$$$ $@
 .PHONY: always
 always:
 
 EXTRA_DIST += src/api/flixsched.pc.in
 CLEANFILES += flixsched.pc
+dist_man_MANS += man/flixsched.3

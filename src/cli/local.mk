@@ -26,9 +26,22 @@ shim/as: | flixsched$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) shim && rm -f $@ && $(LN_S) ../flixsched$(EXEEXT) $@
 CLEANFILES += shim/as
 
+# A relative link, where ln can make one, also works in a staged or moved installation.
 install-exec-hook:
 	$(MKDIR_P) '$(DESTDIR)$(shimdir)'
 	rm -f '$(DESTDIR)$(shimdir)/as'
-	$(LN_S) "$(bindir)/$$(echo flixsched | sed '$(transform)')$(EXEEXT)" '$(DESTDIR)$(shimdir)/as'
-uninstall-hook:
-	rm -f '$(DESTDIR)$(shimdir)/as'
+	command="$(bindir)/$$(echo flixsched | sed '$(transform)')$(EXEEXT)"; \
+	ln -sr "$(DESTDIR)$$command" '$(DESTDIR)$(shimdir)/as' 2>/dev/null || \
+	$(LN_S) "$$command" '$(DESTDIR)$(shimdir)/as'
+
+completiondir = $(datadir)/bash-completion/completions
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
+	$(INSTALL_DATA) $(srcdir)/src/cli/completion.bash '$(DESTDIR)$(completiondir)/flixsched'
+EXTRA_DIST += src/cli/completion.bash
+
+uninstall-local:
+	rm -f '$(DESTDIR)$(shimdir)/as' '$(DESTDIR)$(completiondir)/flixsched'
+
+dist_man_MANS += man/flixsched.1
+dist_doc_DATA += docs/integration.md
