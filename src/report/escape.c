@@ -93,11 +93,11 @@ static const char *entity(char c)
     }
 }
 
-void escape_html(Text *out, const char *bytes, size_t length)
+void escape_html(Text *out, const char *string)
 {
     uint32_t first = out->count;
 
-    escape_terminal(out, bytes, length);
+    escape_string(out, string);
     while (first < out->count && !entity(out->at[first]))
         first++;
     if (first == out->count)

@@ -7,8 +7,14 @@
 /* For a terminal: tabs stay, and what does not print becomes <1B> or <U+202E>. Returns the columns
  * taken, without those of tabs. */
 uint32_t escape_terminal(Text *out, const char *bytes, size_t length);
+
+static inline uint32_t escape_string(Text *out, const char *string)
+{
+    return escape_terminal(out, string, strlen(string));
+}
+
 /* The same, for the content of an element or a quoted attribute. */
-void escape_html(Text *out, const char *bytes, size_t length);
+void escape_html(Text *out, const char *string);
 /* As a URI's path: percent-encoded but for slashes. */
 void escape_uri(Text *out, const char *path);
 

@@ -22,7 +22,7 @@ static void put_message(Text *out, const char *message)
 {
     Text shown = {.arena = out->arena};
 
-    escape_terminal(&shown, message, strlen(message));
+    escape_string(&shown, message);
     for (const char *c = text_string(&shown); *c; c++) {
         if (*c == '{' || *c == '}')
             text_char(out, *c);

@@ -20,23 +20,18 @@ static void ink(Pen pen, const char *colour)
         text_put(pen.out, colour);
 }
 
-static void put_safely(Text *out, const char *string)
-{
-    escape_terminal(out, string, strlen(string));
-}
-
 static void put_heading(Pen pen, const Location *location, Severity severity, const char *message)
 {
     ink(pen, BOLD);
     if (location->file) {
-        put_safely(pen.out, location->file);
+        escape_string(pen.out, location->file);
         text_printf(pen.out, ":%u:%u: ", location->begin.line, location->begin.column);
     }
     ink(pen, severity_colours[severity]);
     text_put(pen.out, severity_name(severity));
     text_put(pen.out, ": ");
     ink(pen, PLAIN);
-    put_safely(pen.out, message);
+    escape_string(pen.out, message);
 }
 
 /* Fills as many columns as the bytes take when shown. Tabs stay, so that any tab width lines up. */
@@ -97,7 +92,7 @@ static void put_address(Text *out, const Location *location)
     if (!location->address)
         return;
     text_put(out, " (at ");
-    put_safely(out, location->address);
+    escape_string(out, location->address);
     text_char(out, ')');
 }
 

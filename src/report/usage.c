@@ -1,0 +1,104 @@
+#include "report/usage.h"
+
+#include "machine/slots.h"
+
+const char *port_name(Port port)
+{
+    static const char *const names[PORT_COUNT] = {"memory ports", "store port", "read ports",
+                                                  "write ports", "accumulate port"};
+
+    return names[port];
+}
+
+static uint32_t port_count(const Machine *machine, Port port)
+{
+    const uint32_t counts[PORT_COUNT] = {machine->memory_ports, machine->store_ports,
+                                         machine->read_ports, machine->write_ports,
+                                         machine->accumulate_ports};
+
+    return counts[port];
+}
+
+/* A limit is one resource by name, or several slots: "slots 2 and 3". */
+static bool limit_names(const char *limit, const char *name)
+{
+    const size_t prefix = strlen("slot");
+
+    if (strncmp(limit, "slot", prefix) == 0 && strncmp(name, "slot", prefix) == 0)
+        return strchr(limit, name[prefix + 1]);
+    return strcmp(limit, name) == 0;
+}
+
+static void add_usage(Arena *arena, LoopFacts *loop, const char *name, uint32_t used,
+                      uint32_t count)
+{
+    const char *limit = loop->unbounded ? NULL : loop->bounds.limit;
+
+    VEC_PUSH(arena, loop->usage,
+             (Usage){name, used, count * loop->timeline.cycles, limit && limit_names(limit, name)});
+}
+
+void usage_of_loop(Arena *arena, const Machine *machine, LoopFacts *loop)
+{
+    const Timeline *timeline = &loop->timeline;
+    uint32_t slots[BUNDLE_LIMIT] = {0}, ports[PORT_COUNT] = {0};
+
+    for (uint32_t i = 0; i < timeline->steps.count; i++) {
+        const unsigned slot = timeline->steps.at[i].slot;
+
+        slots[slot < BUNDLE_LIMIT ? slot : 0]++;
+    }
+    for (uint32_t i = 0; i < timeline->rows.count; i++)
+        for (Port port = 0; port < PORT_COUNT; port++)
+            ports[port] += timeline->rows.at[i].ports[port];
+    for (unsigned slot = 0; slot < BUNDLE_LIMIT; slot++)
+        add_usage(arena, loop, arena_printf(arena, "slot %u", slot), slots[slot], 1);
+    for (Port port = 0; port < PORT_COUNT; port++)
+        if (ports[port])
+            add_usage(arena, loop, port_name(port), ports[port], port_count(machine, port));
+}
+
+/* The better of `peak` and what a bundle full of this opcode does. */
+static uint32_t raise_peak(const Machine *machine, const Opcode *opcode, uint32_t peak)
+{
+    uint32_t copies = 0;
+    Ports ports = {0};
+    SlotFit fit;
+
+    if ((uint32_t)opcode->macs * BUNDLE_LIMIT <= peak)
+        return peak;
+    slot_fit_start(machine, &fit);
+    for (;; copies++) {
+        ports_add(&ports, opcode);
+        if (ports_broken_rule(machine, &ports) != RULE_COUNT ||
+            !slot_fit_add(machine, &fit, opcode->confirmed | opcode->likely))
+            break;
+    }
+    return MAX(peak, opcode->macs * MAX(copies, 1));
+}
+
+Multiplies multiplies_of(const Program *program, Path path, uint32_t cycles)
+{
+    Multiplies multiplies = {.cycles = cycles};
+
+    for (uint32_t i = 0; i < path.count; i++) {
+        const Block *block = &program->blocks.at[path.blocks[i]];
+
+        for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++) {
+            const Opcode *opcode = op_info(program->machine, &program->ops.at[op]);
+
+            multiplies.count += opcode->macs;
+            multiplies.peak = raise_peak(program->machine, opcode, multiplies.peak);
+        }
+    }
+    return multiplies;
+}
+
+uint32_t multiplies_peak(const Machine *machine)
+{
+    uint32_t peak = 0;
+
+    for (uint32_t id = 0; id < machine->opcode_count; id++)
+        peak = raise_peak(machine, &machine->opcodes[id], peak);
+    return peak;
+}
