@@ -1,5 +1,7 @@
 #include "program/data.h"
 
+#include <stdlib.h>
+
 #define OPERATOR_SPELLING(constant, spelling) spelling,
 
 const char *operator_spelling(Operator operation)
@@ -125,6 +127,26 @@ bool data_evaluate(const Data *data, const Symbols *symbols, SymbolId symbol,
         return false;
     *value = (uint32_t)result;
     return true;
+}
+
+static int compare_literals(const void *left, const void *right)
+{
+    const uint32_t a = ((const Literal *)left)->address, b = ((const Literal *)right)->address;
+
+    return (a > b) - (a < b);
+}
+
+bool data_literal(const Data *data, const Symbols *symbols, SymbolId symbol, int32_t offset,
+                  uint32_t *number)
+{
+    if (symbol == NONE || symbols->at[symbol].kind != SYMBOL_LITERAL || !data->literals.count)
+        return false;
+    const Literal key = {symbols->at[symbol].value + (uint32_t)offset, 0};
+    const Literal *found =
+        bsearch(&key, data->literals.at, data->literals.count, sizeof key, compare_literals);
+    if (found)
+        *number = found->number;
+    return found;
 }
 
 static void describe_side(const Data *data, const Symbols *symbols, Sum sum, Text *out)

@@ -90,10 +90,16 @@ typedef struct Term {
 /* The most terms in an expression, those of the symbols that it names included. */
 enum { TERM_LIMIT = 1000 };
 
+/* A word of .literal that is a plain number. */
+typedef struct Literal {
+    uint32_t address, number;
+} Literal;
+
 typedef struct Data {
     VEC(Section) sections; /* Block.section and Symbol.section index this; 0 is .text. */
     VEC(Term) terms;
-    VEC(Datum) items; /* In the order of the text; only if ReadOptions.keep_data. */
+    VEC(Literal) literals; /* By address. */
+    VEC(Datum) items;      /* In the order of the text; only if ReadOptions.keep_data. */
     VEC(uint8_t) bytes;
 } Data;
 
@@ -107,6 +113,10 @@ typedef bool SymbolAddress(void *context, SymbolId symbol, uint32_t *address);
 /* The value of any symbol: constants and expressions are worked out, and the rest asked for. */
 bool data_evaluate(const Data *data, const Symbols *symbols, SymbolId symbol,
                    SymbolAddress *address_of, void *context, uint32_t *value);
+
+/* What a load from a SYMBOL_LITERAL plus an offset gives; false unless it is a plain number. */
+bool data_literal(const Data *data, const Symbols *symbols, SymbolId symbol, int32_t offset,
+                  uint32_t *number);
 
 /* Writes a sum in terms of symbols' names. Equal texts in two programs mean the same. */
 void data_describe(const Data *data, const Symbols *symbols, Sum sum, Text *out);

@@ -1,1 +1,43 @@
-libcore_la_SOURCES += src/program/data.c src/program/data.h
+libcore_la_SOURCES += \
+	src/program/data.c src/program/data.h \
+	src/program/relax.c src/program/relax.h \
+	src/read/admit.c \
+	src/read/annotate.c \
+	src/read/blocks.c \
+	src/read/bundle.c \
+	src/read/declare.c \
+	src/read/directive.h \
+	src/read/directives.c \
+	src/read/edges.c \
+	src/read/emit.c \
+	src/read/expression.c \
+	src/read/file.c \
+	src/read/gaps.c \
+	src/read/include.c \
+	src/read/labels.c \
+	src/read/layout.c \
+	src/read/markers.c \
+	src/read/names.c \
+	src/read/operation.c \
+	src/read/protect.c \
+	src/read/read.c \
+	src/read/read.h \
+	src/read/reader.h \
+	src/read/remarks.c \
+	src/read/sections.c \
+	src/read/statement.c \
+	src/read/unknown.c
+
+# Generated scanners and parsers are not held to our warnings.
+noinst_LTLIBRARIES += libassemblygrammar.la
+nodist_libassemblygrammar_la_SOURCES = grammar/assembly.tab.c grammar/assembly.lex.c
+libassemblygrammar_la_CFLAGS = -std=c11
+libcore_la_LIBADD += libassemblygrammar.la
+EXTRA_DIST += grammar/assembly.y grammar/assembly.l
+BUILT_SOURCES += grammar/assembly.tab.c grammar/assembly.lex.c
+CLEANFILES += grammar/assembly.tab.c grammar/assembly.tab.h grammar/assembly.lex.c
+
+grammar/assembly.tab.c: grammar/assembly.y
+	$(AM_V_GEN)$(MKDIR_P) grammar && $(BISON) -Wall -d -o $@ $(srcdir)/grammar/assembly.y
+grammar/assembly.lex.c: grammar/assembly.l grammar/assembly.tab.c
+	$(AM_V_GEN)$(FLEX) -o $@ $(srcdir)/grammar/assembly.l

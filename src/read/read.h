@@ -4,11 +4,18 @@
 
 #include "program/program.h"
 
+enum {
+    READ_SIZE_LIMIT = 1 << 28, /* Bytes of a file, and of its expansion. */
+    READ_LINE_LIMIT = 1 << 20,
+};
+
 typedef struct ReadOptions {
     bool unknown_is_barrier; /* An unknown opcode is a warning and a barrier, not an error. */
     bool keep_asides;        /* Needed to write the program back. */
     bool keep_data;          /* Needed to run it, or to compare its data with another's. */
     bool flat;               /* The text is our own output: nothing is left to expand. */
+    bool longcalls;          /* As for the assembler's --longcalls. */
+    bool no_preprocess;      /* Even a name ending in .S is plain assembly. */
     unsigned jobs;
     const char *const *include_dirs; /* These lists end with NULL, or are NULL. */
     const char *const *symbols;      /* NAME=VALUE, as for --defsym. */
@@ -20,5 +27,10 @@ typedef struct ReadOptions {
  * NUL, and must outlive the program. */
 Program *read_program(Arena *arena, const Machine *machine, const char *name, const char *text,
                       size_t size, const ReadOptions *options, Diagnostics *diagnostics);
+
+/* Adds what a descriptor holds to `out`, stopping soon after READ_SIZE_LIMIT. Returns an errno. */
+int read_descriptor(int descriptor, Text *out);
+/* The same for a file by name. */
+int read_file(const char *path, Text *out);
 
 #endif

@@ -1,0 +1,61 @@
+/* The reader from end to end. */
+#include "read/directive.h"
+
+static void reader_start(Reader *reader)
+{
+    reader->scratch = arena_child(reader->arena);
+    reader->spelling.arena = reader->scratch;
+    reader->warnings = (Diagnostics){.arena = reader->diagnostics->arena,
+                                     .silenced = reader->diagnostics->silenced};
+    reader->expand_from = reader->literal_section = NONE;
+    reader->expanding = reader->options->flat;
+    reader->modes = 1U << REGION_TRANSFORM | 1U << REGION_SCHEDULE |
+                    (reader->options->longcalls ? 1U << REGION_LONGCALLS : 0);
+    section_named(reader, ".text", strlen(".text"));
+    reader_mark(reader, MARK_CODE, 0);
+}
+
+static void read_statements(Reader *reader)
+{
+    const Source *source = &reader->program->source;
+
+    reader_parse(reader, (Span){byte_order_mark(source), source->size});
+    bundle_abandon(reader);
+}
+
+static void build_program(Reader *reader)
+{
+    names_resolve(reader);
+    operations_resolve(reader);
+    labels_classify(reader);
+    layout_compute(reader);
+    labels_lead(reader);
+    protection_compute(reader);
+    remarks_place(reader);
+    blocks_build(reader);
+    names_finish(reader);
+    edges_build(reader);
+    remarks_attach(reader);
+    warnings_release(reader);
+}
+
+Program *read_program(Arena *arena, const Machine *machine, const char *name, const char *text,
+                      size_t size, const ReadOptions *options, Diagnostics *diagnostics)
+{
+    Program *program = NEW(arena, Program, 1);
+    Reader reader = {.arena = arena,
+                     .program = program,
+                     .machine = machine,
+                     .options = options,
+                     .diagnostics = diagnostics};
+
+    program->machine = machine;
+    program->source = (Source){
+        .name = name, .text = size ? text : "", .size = (uint32_t)MIN(size, READ_SIZE_LIMIT + 1U)};
+    reader_start(&reader);
+    if (text_admit(&reader, &program->source, NULL))
+        read_statements(&reader);
+    build_program(&reader);
+    arena_destroy(reader.scratch);
+    return program;
+}
