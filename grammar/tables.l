@@ -12,6 +12,8 @@ _Noreturn static void table_scanner_failed(void *scanner);
 %option prefix="table_" reentrant bison-bridge extra-type="TableReader *" 8bit never-interactive
 %option noyywrap nounput noinput nodefault noyyalloc noyyrealloc noyyfree
 
+%x MNEMONIC FORMULA
+
 WORD [^ \t\r\n\f=,#\0]
 
 %%
@@ -21,10 +23,19 @@ WORD [^ \t\r\n\f=,#\0]
 "#"[^\n]*             ;
 \n/[ \t]+[^ \t\r\n]   ;
 \n                    return TABLE_NEWLINE;
+^"value"/[ \t]        BEGIN(MNEMONIC); return TABLE_WORD;
 "="                   return '=';
 ","                   return ',';
 [^ \t\r\n\f=,#\0\xef]{WORD}* return TABLE_WORD;
 .                     return TABLE_STRAY;
+
+    /* The rest of a `value` line is one word, for the executor to parse. */
+<MNEMONIC,FORMULA>{
+[ \t\r\f]+|"#"[^\n]*  ;
+\n                    BEGIN(INITIAL); return TABLE_NEWLINE;
+}
+<MNEMONIC>[^ \t\r\n\f#]+ BEGIN(FORMULA); return TABLE_WORD;
+<FORMULA>[^ \t\r\n\f#]([^\n#]*[^ \t\r\n\f#])? return TABLE_WORD;
 
 %%
 

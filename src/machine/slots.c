@@ -30,12 +30,6 @@ Rule ports_broken_rule(const Machine *machine, const Ports *ports)
     return RULE_COUNT;
 }
 
-/* The format's slots among the allowed ones, as bits from 0. */
-static unsigned slots_in(const Format *format, SlotSet allowed)
-{
-    return (unsigned)(allowed >> format->first_slot) & ((1U << format->slot_count) - 1);
-}
-
 uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count)
 {
     uint32_t formats = 0;
@@ -56,7 +50,7 @@ static bool assign(const Format *format, const SlotSet *allowed, unsigned count,
 {
     if (count == 0)
         return true;
-    for (unsigned open = slots_in(format, *allowed) & ~taken; open; open &= open - 1) {
+    for (unsigned open = format_slots(format, *allowed) & ~taken; open; open &= open - 1) {
         *slot = (uint8_t)__builtin_ctz(open);
         if (assign(format, allowed + 1, count - 1, taken | 1U << *slot, slot + 1))
             return true;
@@ -96,7 +90,7 @@ unsigned slot_fit_add(const Machine *machine, SlotFit *fit, SlotSet allowed)
     for (unsigned id = machine->format_count; id-- > 0;) {
         if (!fit->taken[id])
             continue;
-        for (unsigned open = slots_in(&machine->formats[id], allowed); open; open &= open - 1) {
+        for (unsigned open = format_slots(&machine->formats[id], allowed); open; open &= open - 1) {
             const int slot = __builtin_ctz(open);
 
             next.taken[id] |= (fit->taken[id] & lacking[slot]) << (1 << slot);

@@ -14,6 +14,12 @@ void ports_add(Ports *ports, const Opcode *opcode);
 /* The rule that they break, or RULE_COUNT. */
 Rule ports_broken_rule(const Machine *machine, const Ports *ports);
 
+/* The format's slots among the allowed ones, as bits from 0. */
+static inline unsigned format_slots(const Format *format, SlotSet allowed)
+{
+    return (unsigned)(allowed >> format->first_slot) & ((1U << format->slot_count) - 1);
+}
+
 /* A bit for each format that has exactly `count` slots and admits allowed[i] in slot i. */
 uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count);
 

@@ -118,22 +118,10 @@ void table_alias_statement(TableReader *reader)
 
 void table_value_statement(TableReader *reader)
 {
-    Text formula = {.arena = reader->arena};
+    const Words words = table_words(reader, 1, 2);
+    const OpcodeId id = words.count ? word_opcode(reader, words.at[0]) : OPCODE_UNKNOWN;
 
-    if (!table_words(reader, 1, NONE).count)
-        return;
-    const OpcodeId id = word_opcode(reader, reader->items.at[0].name);
-    for (uint32_t i = 1; i < reader->items.count; i++) {
-        TableItem *item = &reader->items.at[i];
-
-        item->used = true;
-        text_printf(&formula, "%s%.*s", i > 1 ? " " : "", WORD_TEXT(reader, item->name));
-        for (uint32_t k = 0; k < item->value_count; k++)
-            text_printf(&formula, "%c%.*s", k ? ',' : '=',
-                        WORD_TEXT(reader, reader->values.at[item->first_value + k]));
-    }
-    if (id == OPCODE_UNKNOWN)
-        return;
-    const char *text = text_string(&formula);
-    opcode_of(reader, id)->value = formula.count ? table_string(reader, text, formula.count) : 0;
+    if (id != OPCODE_UNKNOWN)
+        opcode_of(reader, id)->value =
+            words.count < 2 ? 0 : table_string(reader, word_start(reader, words.at[1]), word_length(words.at[1]));
 }

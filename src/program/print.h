@@ -27,15 +27,17 @@ typedef struct Edit {
     uint32_t length;
 } Edit;
 
-/* The edit that replaces a block's bundles with packets, or with `serial`, with their operations
- * one a line. Each aside in the block is written once. */
+/* The edit that replaces a block's bundles with packets. Each aside in the block is written once. */
 Edit print_block(Arena *arena, const Program *program, BlockId block, const Packet *packets,
-                 uint32_t count, bool serial);
+ uint32_t count);
 
 /* An edit that puts whole lines just before a bundle, after any label that names it. */
 Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines);
 /* An edit that puts whole lines just after a bundle and its comment, before any label. */
 Edit edit_after_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines);
+
+/* An edit that adds a comment, such as an `allow`, that speaks of the bundle. */
+Edit edit_remark(Arena *arena, const Program *program, BundleId bundle, const char *comment);
 
 typedef VEC(Edit) Edits;
 

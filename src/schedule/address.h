@@ -18,6 +18,7 @@ typedef struct AddressTracker {
     Linear reg[AR_LIMIT];
     LineageState lineage;
     uint32_t next_unknown;
+    bool has_lineage; /* Otherwise no address can gain one, and it is not followed. */
 } AddressTracker;
 
 /* The bytes that one operation may touch. */

@@ -20,6 +20,7 @@ typedef struct ScheduleOptions {
 typedef struct ScheduleCounts {
     uint32_t blocks, optimal_blocks;
     uint32_t loops, pipelined_loops, optimal_loops;
+    double pipelined_cycles; /* The sum of the pipelined loops' cycles per iteration. */
 } ScheduleCounts;
 
 typedef struct Pass {

@@ -1,0 +1,18 @@
+/* The flow graph's edges, backward. */
+#ifndef PROGRAM_PREDECESSORS_H
+#define PROGRAM_PREDECESSORS_H
+
+#include "program/program.h"
+
+typedef struct Predecessors {
+    uint32_t *first; /* By block, and one more: into `blocks`. */
+    BlockId *blocks;
+} Predecessors;
+
+Predecessors predecessors_find(Arena *arena, const Program *program);
+
+#define PREDECESSOR_EACH(from, predecessors, block)                                                \
+    for (const BlockId *from = (predecessors)->blocks + (predecessors)->first[block];              \
+         (from) < (predecessors)->blocks + (predecessors)->first[(block) + 1]; (from)++)
+
+#endif
