@@ -36,7 +36,7 @@ OpcodeId machine_opcode(const Machine *machine, const char *name, size_t length)
 
 const Alias *machine_alias(const Machine *machine, const char *name, size_t length)
 {
-    for (uint32_t i = machine->alias_count; i-- > 0;)
+    for (uint32_t i = 0; i < machine->alias_count; i++)
         if (same_name(machine_string(machine, machine->aliases[i].name), name, length))
             return &machine->aliases[i];
     return NULL;

@@ -54,6 +54,12 @@ static inline bool regset_equal(RegSet a, RegSet b)
     return a.word[0] == b.word[0] && a.word[1] == b.word[1] && a.word[2] == b.word[2];
 }
 
+static inline unsigned regset_size(RegSet set)
+{
+    return (unsigned)(__builtin_popcountll(set.word[0]) + __builtin_popcountll(set.word[1]) +
+                      __builtin_popcountll(set.word[2]));
+}
+
 /* The first member from `from` on, or REG_LIMIT. */
 static inline unsigned regset_next(const RegSet *set, unsigned from)
 {

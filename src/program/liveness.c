@@ -146,7 +146,8 @@ static void note_transfers(Analysis *analysis, BlockId id)
         return;
     Transfer transfer = {block->function, NONE, block->next, (unsigned)info->argument};
     if (info->operand[0].kind == OPERAND_LABEL) {
-        const Symbol *symbol = control->symbol == NONE ? NULL : &program->symbols.at[control->symbol];
+        const Symbol *symbol =
+            control->symbol == NONE ? NULL : &program->symbols.at[control->symbol];
 
         if (info->action == ACTION_JUMP || !symbol || symbol->block == NONE)
             return;
@@ -172,8 +173,8 @@ static void spread_foreign(Analysis *analysis)
         BlockId successors[SUCCESSOR_LIMIT];
 
         for (unsigned i = block_successors(&program->blocks.at[id], successors); i-- > 0;) {
-            if (!analysis->foreign[successors[i]] && program->blocks.at[successors[i]].function ==
-                                                         program->blocks.at[id].function) {
+            if (!analysis->foreign[successors[i]] &&
+                program->blocks.at[successors[i]].function == program->blocks.at[id].function) {
                 analysis->foreign[successors[i]] = true;
                 worklist_add(&analysis->worklist, successors[i]);
             }
@@ -187,7 +188,8 @@ static RegSet abi_scratch(const Program *program, const Function *function, cons
     const unsigned needed = SYMBOL_GLOBAL | SYMBOL_FUNCTION;
     RegSet dead = {{0}};
 
-    if (function->symbol == NONE || (program->symbols.at[function->symbol].flags & needed) != needed)
+    if (function->symbol == NONE ||
+        (program->symbols.at[function->symbol].flags & needed) != needed)
         return dead;
     dead = regset_or(machine->scratch, regset_minus(machine->unwritten_scratch, usage->written));
     if (usage->enters_window)
@@ -209,7 +211,8 @@ static RegSet live_out(const Analysis *analysis, BlockId id)
         const Opcode *info = control ? op_info(program->machine, control) : NULL;
 
         if (info && info->action == ACTION_RETURN && (info->argument != 0) == usage->enters_window)
-            return regset_minus(usage->everything, analysis->result.dead_at_return[block->function]);
+            return regset_minus(usage->everything,
+                                analysis->result.dead_at_return[block->function]);
     }
     if (count == 0 || (block->flags & BLOCK_ESCAPES))
         return usage->everything;
@@ -274,13 +277,15 @@ static void find_kept(Analysis *analysis)
         for (uint32_t i = 0; i < count; i++) {
             const Transfer *transfer = &analysis->transfers.at[forward ? i : count - 1 - i];
             const Usage *caller = &analysis->usage[transfer->caller];
-            const RegSet needed = transfer->resumes == NONE
-                                      ? caller->named
-                                      : regset_and(caller->named, analysis->result.in[transfer->resumes]);
+            const RegSet needed =
+                transfer->resumes == NONE
+                    ? caller->named
+                    : regset_and(caller->named, analysis->result.in[transfer->resumes]);
             const RegSet kept = regset_or(regset_or(needed, caller->kept), caller->always);
 
-            changed |= grow(transfer->callee == NONE ? &indirect : &analysis->usage[transfer->callee].kept,
-                            through_window(kept, transfer->rotation));
+            changed |=
+                grow(transfer->callee == NONE ? &indirect : &analysis->usage[transfer->callee].kept,
+                     through_window(kept, transfer->rotation));
         }
         for (FunctionId id = 0; id < program->functions.count; id++) {
             const SymbolId symbol = program->functions.at[id].symbol;
@@ -317,12 +322,14 @@ Liveness liveness_compute(Arena *arena, const Program *program)
     for (uint32_t i = 0; i < program->annotations.count; i++)
         if (program->annotations.at[i].kind == ANNOTATION_NOALIAS &&
             program->annotations.at[i].block != NONE)
-            analysis.uses[program->annotations.at[i].block].word[0] |= program->annotations.at[i].value;
+            analysis.uses[program->annotations.at[i].block].word[0] |=
+                program->annotations.at[i].value;
     spread_foreign(&analysis);
     for (FunctionId id = 0; id < functions; id++) {
         Usage *usage = &analysis.usage[id];
 
-        grow(&usage->always, regset_or(program->machine->pinned, program->functions.at[id].reserved));
+        grow(&usage->always,
+             regset_or(program->machine->pinned, program->functions.at[id].reserved));
         usage->everything = regset_or(every_register(program->machine), usage->always);
         dead[id] = abi_scratch(program, &program->functions.at[id], usage);
         solve(&analysis, id);

@@ -8,7 +8,7 @@
 enum { LOC_LOOKBACK = 256 };
 
 typedef struct {
-    uint32_t packet; /* Where it went; NONE for a nop that was dropped. */
+    uint32_t packet;                  /* Where it went; NONE for a nop that was dropped. */
     uint32_t first_aside, last_aside; /* A list, through Printer.next_aside. */
     uint32_t loc;                     /* The aside that gives its line, or NONE. */
 } OpNotes;
@@ -141,7 +141,8 @@ static void extend_forward(Printer *printer)
          id++)
         at = program->asides.at[id].span.end;
     /* With nothing but asides up to the next block, they are that block's. */
-    for (uint32_t rest = id, end = at; id > printer->end; end = program->asides.at[rest++].span.end) {
+    for (uint32_t rest = id, end = at; id > printer->end;
+         end = program->asides.at[rest++].span.end) {
         const uint32_t following =
             rest < program->asides.count ? program->asides.at[rest].span.begin : NONE;
 
@@ -255,7 +256,8 @@ static uint32_t frame_position(const Printer *printer, uint32_t *scanned, uint32
 
     for (; *scanned < passed; ++*scanned)
         if (printer->notes[*scanned].packet != NONE &&
-            touches_frame(printer->program->machine, &printer->ops[*scanned], *scanned + 1 == passed))
+            touches_frame(printer->program->machine, &printer->ops[*scanned],
+                          *scanned + 1 == passed))
             position = MAX(position, printer->notes[*scanned].packet + 1);
     return position;
 }
@@ -297,9 +299,11 @@ static void place_asides(Printer *printer)
         const uint32_t index = id - printer->first;
         uint32_t owner = NONE;
 
-        for (; passed < printer->op_count && printer->ops[passed].span.begin < aside->span.begin; passed++)
+        for (; passed < printer->op_count && printer->ops[passed].span.begin < aside->span.begin;
+             passed++)
             printer->notes[passed].loc = loc;
-        while (survivor < printer->op_count && (survivor < passed || printer->notes[survivor].packet == NONE))
+        while (survivor < printer->op_count &&
+               (survivor < passed || printer->notes[survivor].packet == NONE))
             survivor++;
         printer->marker_before[index] = NONE;
         if ((passed && aside->span.end <= printer->ops[passed - 1].span.end) ||
@@ -353,7 +357,8 @@ static void print_loc(Printer *printer, uint32_t aside, bool repeated)
             print_aside(printer, aside);
         return;
     }
-    for (uint32_t at = length; at < whole && (isdigit((unsigned char)text[at]) || isblank((unsigned char)text[at])); at++)
+    for (uint32_t at = length;
+         at < whole && (isdigit((unsigned char)text[at]) || isblank((unsigned char)text[at])); at++)
         length = isdigit((unsigned char)text[at]) ? at + 1 : length;
     text_char(&printer->out, '\t');
     text_add(&printer->out, text, length);
@@ -377,7 +382,8 @@ static void print_with_asides(Printer *printer, const Packet *packet)
         remarks[i] = (Text){.arena = printer->out.arena};
         if (op == NONE)
             continue;
-        for (uint32_t id = printer->notes[op].first_aside; id != NONE; id = printer->next_aside[id - printer->first]) {
+        for (uint32_t id = printer->notes[op].first_aside; id != NONE;
+             id = printer->next_aside[id - printer->first]) {
             if (printer->trails[id - printer->first]) {
                 text_char(&remarks[i], remarks[i].count ? ' ' : '\t');
                 text_add(&remarks[i], aside_text(printer, id), aside_length(printer, id));
@@ -435,7 +441,8 @@ Edit print_block(Arena *arena, const Program *program, BlockId id, const Packet 
         .op_count = block_end_op(program, block) - first_op,
         .packets = packets,
         .packet_count = count,
-        .span = {block_bundles(program, block)->span.begin, block_last_bundle(program, block)->span.end},
+        .span = {block_bundles(program, block)->span.begin,
+                 block_last_bundle(program, block)->span.end},
         .out = {.arena = arena},
     };
 

@@ -28,8 +28,9 @@ static void offer(Search *search, uint64_t weight, uint32_t capacity, SlotSet sl
     const uint32_t bound =
         capacity ? (uint32_t)((weight * search->scale + capacity - 1) / capacity) : 0;
 
-    if (bound > search->best || (bound == search->best && !port && !search->port &&
-                                 __builtin_popcountll(slots) < __builtin_popcountll(search->best_slots))) {
+    if (bound > search->best ||
+        (bound == search->best && !port && !search->port &&
+         __builtin_popcountll(slots) < __builtin_popcountll(search->best_slots))) {
         search->best = bound;
         search->best_slots = slots;
         search->port = port;
@@ -67,7 +68,8 @@ static uint32_t heaviest_format(const Machine *machine, const SlotSet *by_share)
         unsigned taken = 0;
 
         for (unsigned n = 0; n < BUNDLE_LIMIT; n++)
-            for (unsigned open = format_slots(&machine->formats[id], by_share[n]) & ~taken; open; open &= open - 1) {
+            for (unsigned open = format_slots(&machine->formats[id], by_share[n]) & ~taken; open;
+                 open &= open - 1) {
                 taken |= open & -open;
                 weight += WHOLE / (n + 1);
             }
@@ -132,7 +134,8 @@ static void add_to_class(Search *search, SlotSet slots)
     if (i == CLASS_LIMIT)
         return;
     if (i == search->class_count)
-        search->classes[search->class_count++] = (Class){slots, 0, most_in_a_bundle(search->machine, slots)};
+        search->classes[search->class_count++] =
+            (Class){slots, 0, most_in_a_bundle(search->machine, slots)};
     search->classes[i].count++;
     for (; i > 0 && search->classes[i].count > search->classes[i - 1].count; i--) {
         const Class larger = search->classes[i];
@@ -152,7 +155,10 @@ static const char *describe(Arena *arena, const Search *search, uint32_t alone)
     else if (numbers)
         text_put(&text, numbers & (numbers - 1) ? "slots" : "slot");
     for (unsigned rest = numbers; rest; rest &= rest - 1)
-        text_printf(&text, "%s%d", rest == numbers ? " " : rest & (rest - 1) ? ", " : " and ",
+        text_printf(&text, "%s%d",
+                    rest == numbers     ? " "
+                    : rest & (rest - 1) ? ", "
+                                        : " and ",
                     __builtin_ctz(rest));
     if (alone)
         text_printf(&text, "%s%u cycle%s of lone operations", text.count ? ", plus " : "", alone,

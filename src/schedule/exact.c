@@ -123,7 +123,8 @@ static void encode_times(Encoding *encoding)
 
                 if (!*here)
                     *here = ++encoding->variables;
-                CLAUSE(encoding, -not_before(encoding, node, t), not_before(encoding, node, t + 1), *here);
+                CLAUSE(encoding, -not_before(encoding, node, t), not_before(encoding, node, t + 1),
+                       *here);
             }
         }
     }
@@ -202,7 +203,8 @@ static void encode_rows(Encoding *encoding)
         at_most_one(encoding, used, count);
         for (uint32_t node = 0; node < graph->nodes.count; node++)
             if (*in_row(encoding, node, row))
-                encode_placement(encoding, &graph->nodes.at[node], *in_row(encoding, node, row), format, takers);
+                encode_placement(encoding, &graph->nodes.at[node], *in_row(encoding, node, row),
+                                 format, takers);
         for (unsigned slot = 0; slot <= ALONE; slot++) {
             at_most_one(encoding, takers[slot].at, takers[slot].count);
             takers[slot].count = 0;
@@ -210,7 +212,8 @@ static void encode_rows(Encoding *encoding)
     }
 }
 
-static bool breaks_ports(const Graph *graph, const uint32_t *nodes, unsigned count, unsigned without)
+static bool breaks_ports(const Graph *graph, const uint32_t *nodes, unsigned count,
+                         unsigned without)
 {
     Ports ports = {0};
 
@@ -242,7 +245,8 @@ static bool refine_ports(const Encoding *encoding, const int32_t *cycles)
             int absent[BUNDLE_LIMIT];
 
             for (unsigned i = 0; i < count; i++)
-                absent[i] = *in_row(encoding, nodes[i], other) ? -*in_row(encoding, nodes[i], other) : ALWAYS;
+                absent[i] = *in_row(encoding, nodes[i], other) ? -*in_row(encoding, nodes[i], other)
+                                                               : ALWAYS;
             clause(encoding, absent, count);
         }
         refined = true;
@@ -256,7 +260,8 @@ static Verdict solve(const Encoding *encoding, int32_t *cycles)
     const uint32_t budget = encoding->question->conflict_budget;
 
     for (unsigned round = 0; round < REFINEMENT_LIMIT; round++) {
-        ccadical_limit(encoding->solver, "conflicts", budget ? (int)MIN(budget, INT32_MAX) : DEFAULT_CONFLICTS);
+        ccadical_limit(encoding->solver, "conflicts",
+                       budget ? (int)MIN(budget, INT32_MAX) : DEFAULT_CONFLICTS);
         const int answer = ccadical_solve(encoding->solver);
         if (answer != SATISFIABLE)
             return answer == UNSATISFIABLE ? VERDICT_IMPOSSIBLE : VERDICT_GAVE_UP;
@@ -292,7 +297,8 @@ static Verdict search(Encoding *encoding, int32_t *cycles)
     for (uint32_t node = 0; node < count; node++) {
         cells += (size_t)(encoding->latest[node] - encoding->earliest[node] + 1);
         if (!encoding->question->interval)
-            encoding->rows = MAX(encoding->rows, (uint32_t)encoding->latest[node] + 1 + encoding->graph->nodes.at[node].extra_cycles);
+            encoding->rows = MAX(encoding->rows, (uint32_t)encoding->latest[node] + 1 +
+                                                     encoding->graph->nodes.at[node].extra_cycles);
     }
     if (cells > CELL_LIMIT)
         return VERDICT_GAVE_UP;
