@@ -144,6 +144,7 @@ static void parse(Reader *reader, Span span, int state)
 
     reader->offset = reader->supplied = span.begin;
     reader->end = span.end;
+    reader->faulty = false;
     yyrestart(NULL, reader->scanner);
     BEGIN(state);
     assembly_parse(reader);
@@ -154,15 +155,14 @@ void reader_parse(Reader *reader, Span span)
     parse(reader, span, INITIAL);
 }
 
-bool reader_evaluate(Reader *reader, Span span, Sum *sum)
+bool reader_evaluate(Reader *reader, Span span, int64_t *number)
 {
-    reader->faulty = false;
+    reader->evaluating = true;
     reader->head = span;
-    reader->result = sum_number(0);
     parse(reader, span, EXPRESSION);
-    *sum = reader->result;
     const bool valid = !reader->faulty;
+    *number = reader->result;
     reader->head = (Span){0, 0};
-    reader->faulty = false;
+    reader->evaluating = reader->faulty = false;
     return valid;
 }

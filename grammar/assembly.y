@@ -50,7 +50,7 @@ static void assembly_error(const Span *span, Reader *reader, const char *message
 
 input
     : items
-    | EVALUATE expression END { reader->result = argument_sum(reader, &$2); }
+    | EVALUATE expression END { argument_number(reader, &$2, &reader->result); }
     ;
 
 items

@@ -197,7 +197,7 @@ const Directive *directive_find(const char *name, size_t length)
     if (length > NAME_LIMIT || *name != '.')
         return NULL;
     for (size_t i = 1; i < length; i++)
-        lower[i - 1] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] | 0x20 : name[i]);
+        lower[i - 1] = lower_case(name[i]);
     return bsearch(lower, directives, COUNT_OF(directives), sizeof *directives, compare_name);
 }
 

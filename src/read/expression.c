@@ -1,13 +1,6 @@
 /* Numbers, and arithmetic on numbers and symbols. */
 #include "read/reader.h"
 
-static unsigned digit_value(char c)
-{
-    if (c >= '0' && c <= '9')
-        return (unsigned)(c - '0');
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
-}
-
 static uint8_t numeric_escape(const char **at, const char *end, unsigned base, unsigned most)
 {
     unsigned value = 0;

@@ -1,4 +1,4 @@
-#include "read/read.h"
+#include "read/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,4 +47,23 @@ int read_file(const char *path, Text *out)
     const int error = read_descriptor(*descriptor, out);
     close_file(descriptor);
     return error;
+}
+
+int read_regular_file(const char *path, Text *out)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return errno;
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
+    return status.st_size > READ_SIZE_LIMIT ? EFBIG : read_file(path, out);
+}
+
+const char *error_text(Arena *arena, int error)
+{
+    char text[128] = "";
+
+    (void)strerror_r(error, text, sizeof text);
+    return arena_string(arena, text, strlen(text));
 }

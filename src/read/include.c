@@ -2,26 +2,17 @@
 #include "read/directive.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
-enum { ERROR_TEXT_LIMIT = 128 };
-
-/* Devices and pipes are refused, as reading one may never end. */
 static int load(Reader *reader, const char *path, const Source **source)
 {
     const SymbolId known = symbols_find(&reader->file_names, path, strlen(path));
     Text text = {.arena = reader->arena};
-    struct stat status;
 
     if (known != NONE) {
         *source = reader->files.at[known];
         return 0;
     }
-    if (stat(path, &status) != 0)
-        return errno;
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
-    const int error = status.st_size > READ_SIZE_LIMIT ? EFBIG : read_file(path, &text);
+    const int error = read_regular_file(path, &text);
     if (error)
         return error;
     Source *file = NEW(reader->arena, Source, 1);
@@ -50,7 +41,6 @@ const Source *include_load(Reader *reader, Span quoted_name, const char *beside,
     const char *slash = strrchr(beside, '/');
     const Source *source = NULL;
     Text decoded = {.arena = reader->scratch};
-    char reason[ERROR_TEXT_LIMIT] = "";
 
     strings_decode(reader, quoted_name, 0, &decoded);
     const char *name = text_string(&decoded);
@@ -60,8 +50,8 @@ const Source *include_load(Reader *reader, Span quoted_name, const char *beside,
     if (error == ENOENT && *name != '/' && slash)
         error = load_from(reader, beside, (size_t)(slash + 1 - beside), name, &source);
     if (error) {
-        (void)strerror_r(error, reason, sizeof reason);
-        READ_ERROR(reader, RULE_SYNTAX, span, "cannot read '%.200s': %s", name, reason);
+        READ_ERROR(reader, RULE_SYNTAX, span, "cannot read '%.200s': %s", name,
+                   error_text(reader->scratch, error));
         return NULL;
     }
     reader->included_bytes += source->size;

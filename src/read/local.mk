@@ -5,20 +5,30 @@ libcore_la_SOURCES += \
 	src/read/annotate.c \
 	src/read/blocks.c \
 	src/read/bundle.c \
+	src/read/conditions.c \
 	src/read/declare.c \
 	src/read/directive.h \
 	src/read/directives.c \
 	src/read/edges.c \
 	src/read/emit.c \
+	src/read/expand.c \
+	src/read/expand.h \
 	src/read/expression.c \
 	src/read/file.c \
+	src/read/flat.c \
 	src/read/gaps.c \
 	src/read/include.c \
 	src/read/labels.c \
 	src/read/layout.c \
+	src/read/lines.c \
+	src/read/listing.c \
+	src/read/listing.h \
+	src/read/listing_rows.c \
+	src/read/macros.c \
 	src/read/markers.c \
 	src/read/names.c \
 	src/read/operation.c \
+	src/read/preprocess.c \
 	src/read/protect.c \
 	src/read/read.c \
 	src/read/read.h \

@@ -73,8 +73,22 @@ static bool is_here(const Reader *reader, Span span)
     return span_length(span) == 1 && *reader_text(reader, span) == '.';
 }
 
+/* In a condition, `.` must leave no label behind, as the flat text will not have one. */
+static SymbolId passing_label(Reader *reader)
+{
+    const SymbolId id = name_intern(reader, ".", 1);
+
+    reader_symbol(reader, id)->section = reader->section;
+    reader_symbol(reader, id)->value = reader->sections.at[reader->section].size;
+    reader->names.at[id].run = reader->sections.at[reader->section].run;
+    reader->names.at[id].mark = 0;
+    return id;
+}
+
 Sum name_value(Reader *reader, Span span)
 {
+    if (is_here(reader, span) && reader->evaluating)
+        return sum_symbol(passing_label(reader));
     if (is_here(reader, span)) {
         const SymbolId here = numeric_label(reader, span, 1, true);
 

@@ -48,12 +48,14 @@ void operation_disown(Reader *reader, Op *op, bool invalid)
     Text *text = &reader->spelling;
     bool in_mnemonic = true;
 
+    if (op->opcode && op->symbol != NONE)
+        reader->names.at[op->symbol].uses |= USE_ADDRESS;
     text->count = 0;
     for (uint32_t at = op->span.begin; at < op->span.end; at++) {
         const char c = reader->program->source.text[at];
 
         if ((uint8_t)c > ' ')
-            text_char(text, (char)(in_mnemonic && c >= 'A' && c <= 'Z' ? c | 0x20 : c));
+            text_char(text, in_mnemonic ? lower_case(c) : c);
         else if (in_mnemonic)
             text_char(text, ' ');
         in_mnemonic &= (uint8_t)c > ' ';

@@ -1,5 +1,5 @@
 /* The reader from end to end. */
-#include "read/directive.h"
+#include "read/expand.h"
 
 static void reader_start(Reader *reader)
 {
@@ -15,11 +15,37 @@ static void reader_start(Reader *reader)
     reader_mark(reader, MARK_CODE, 0);
 }
 
+/* Lines that end in a lone CR would all be one to the assembler, and to the rest of us. */
+static void mend_line_ends(Reader *reader)
+{
+    Source *source = &reader->program->source;
+
+    if (memchr(source->text, '\n', source->size) || !memchr(source->text, '\r', source->size))
+        return;
+    char *text = arena_string(reader->arena, source->text, source->size);
+    for (char *at = text; (at = memchr(at, '\r', (size_t)(text + source->size - at)));)
+        *at = '\n';
+    source->text = text;
+}
+
 static void read_statements(Reader *reader)
 {
     const Source *source = &reader->program->source;
+    const ReadOptions *options = reader->options;
 
-    reader_parse(reader, (Span){byte_order_mark(source), source->size});
+    if (!options->flat && listing_recognise(source)) {
+        listing_convert(reader);
+    } else if (!options->flat && preprocess_wanted(reader)) {
+        if (!preprocess(reader))
+            return;
+        reader->expand_from = 0;
+    } else if (!options->flat && options->symbols && *options->symbols) {
+        reader->expand_from = 0;
+    }
+    if (reader->expand_from == NONE)
+        reader_parse(reader, (Span){byte_order_mark(source), source->size});
+    if (reader->expand_from != NONE)
+        expand_text(reader, reader->expand_from);
     bundle_abandon(reader);
 }
 
@@ -53,6 +79,7 @@ Program *read_program(Arena *arena, const Machine *machine, const char *name, co
     program->source = (Source){
         .name = name, .text = size ? text : "", .size = (uint32_t)MIN(size, READ_SIZE_LIMIT + 1U)};
     reader_start(&reader);
+    mend_line_ends(&reader);
     if (text_admit(&reader, &program->source, NULL))
         read_statements(&reader);
     build_program(&reader);

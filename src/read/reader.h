@@ -195,7 +195,8 @@ typedef struct Reader {
     uint32_t argument_count; /* A data directive keeps none, but counts them. */
     bool faulty;             /* An error was reported in it. */
     bool names_here;         /* It uses `.`. */
-    Sum result;              /* Of reader_evaluate. */
+    bool evaluating;         /* It is a condition or a count, whose text will not be kept. */
+    int64_t result;
 
     /* The bundle being read. */
     Bundle bundle;
@@ -226,6 +227,30 @@ typedef struct Reader {
     Site *sites;   /* Every bundle, by section and address; NULL until needed. */
     Text spelling; /* Room to build a name in. */
 } Reader;
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline char lower_case(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
+static inline bool is_name_character(char c)
+{
+    return (uint8_t)((c | 0x20) - 'a') < 26 || (uint8_t)(c - '0') < 10 || c == '_' || c == '.' ||
+           c == '$' || (uint8_t)c > 127;
+}
+
+/* 16 unless it is a hexadecimal digit. */
+static inline unsigned digit_value(char c)
+{
+    if (c >= '0' && c <= '9')
+        return (unsigned)(c - '0');
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
+}
 
 static inline const char *reader_text(const Reader *reader, Span span)
 {
@@ -310,11 +335,26 @@ uint32_t byte_order_mark(const Source *file);
 /* False after an error, which is put at the .include if there is one. */
 bool text_admit(Reader *reader, Source *file, const Span *included_at);
 
+/* file.c */
+/* As read_file, but refuses devices and pipes, which may never end. */
+int read_regular_file(const char *path, Text *out);
+const char *error_text(Arena *arena, int error);
+
+/* preprocess.c */
+bool preprocess_wanted(const Reader *reader);
+/* Replaces the program's text, until reading ends; false after an error. */
+bool preprocess(Reader *reader);
+
+/* listing_rows.c and listing.c */
+bool listing_recognise(const Source *source);
+/* Replaces the program's text. */
+void listing_convert(Reader *reader);
+
 /* grammar/assembly.l */
 /* Reads the statements in a part of the text. */
 void reader_parse(Reader *reader, Span span);
 /* The value of the expression in a part of the text; false after an error. */
-bool reader_evaluate(Reader *reader, Span span, Sum *sum);
+bool reader_evaluate(Reader *reader, Span span, int64_t *number);
 
 /* statement.c */
 /* Without the blanks at either end. */

@@ -146,7 +146,7 @@ static bool read_part(Reader *reader, Span comment, Span part, Span body)
         return false;
     }
     if ((unsigned)remark.kind == KEYWORD_COUNT) {
-        report_keyword(reader, span_length(word) ? word : part);
+        report_keyword(reader, word);
         return false;
     }
     if (!read_words(reader, &remark, rest))

@@ -3,11 +3,6 @@
 
 #include <strings.h>
 
-static bool is_blank(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
 Span span_trim(const Reader *reader, Span span)
 {
     const char *text = reader->program->source.text;
@@ -120,6 +115,8 @@ void reader_comment(Reader *reader, Span span)
 {
     const bool faulty = reader->faulty;
 
+    if (reader->evaluating)
+        return;
     span = span_trim(reader, span);
     marker_read(reader, span);
     remarks_read(reader, span);
