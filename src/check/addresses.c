@@ -70,6 +70,16 @@ static Value combine(const Opcode *info, uint32_t a, uint32_t b)
     }
 }
 
+static Value literal_value(const Program *program, const Op *op)
+{
+    uint32_t number;
+
+    if (op_info(program->machine, op)->action == ACTION_LOAD && op->symbol != NONE &&
+        data_literal(&program->data, &program->symbols, op->symbol, op->imm[0], &number))
+        return constant(number);
+    return UNKNOWN;
+}
+
 /* What an operation writes to its first operand. */
 static Value result_of(const Program *program, const Constants *constants, const Op *op)
 {
@@ -78,7 +88,7 @@ static Value result_of(const Program *program, const Constants *constants, const
     if (info->operand_count < 2)
         return UNKNOWN;
     if (info->operand[1].kind == OPERAND_LABEL)
-        return UNKNOWN;
+        return literal_value(program, op);
     const Value a = operand_value(constants, info, op, 1);
     if (info->action == ACTION_COPY || !a.known)
         return info->action == ACTION_COPY ? a : UNKNOWN;

@@ -16,3 +16,5 @@ libcore_la_SOURCES += \
 	src/program/scoreboard.c \
 	src/program/territory.c src/program/territory.h \
 	src/program/timing.c src/program/timing.h
+
+dist_doc_DATA += docs/rules.md

@@ -13,7 +13,7 @@ typedef struct Solver {
     void *state;
     uint8_t *progress;
     uint32_t *behind, behind_count;
-    uint32_t swept;
+    uint32_t count, swept;
 } Solver;
 
 static void arrive(Solver *solver, uint32_t index)
@@ -47,7 +47,8 @@ static void settle(Solver *solver)
         memcpy(solver->state, solver->states + index * size, size);
         solver->flow->step(solver->context, solver->first + index, solver->state);
         for (unsigned i = block_successors(&solver->blocks[index], successors); i-- > 0;)
-            arrive(solver, successors[i] - solver->first);
+            if (successors[i] - solver->first < solver->count)
+                arrive(solver, successors[i] - solver->first);
     }
 }
 
@@ -59,6 +60,7 @@ void *flow_solve(Arena *arena, const Program *program, const Territory *territor
                      .context = context,
                      .blocks = &program->blocks.at[territory->first_block],
                      .first = territory->first_block,
+                     .count = count,
                      .states = arena_raw(arena, count, flow->state_size),
                      .state = arena_raw(arena, 1, flow->state_size),
                      .progress = NEW(arena, uint8_t, count),

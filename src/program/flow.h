@@ -14,7 +14,8 @@ typedef struct Flow {
     bool (*join)(void *into, const void *from);
 } Flow;
 
-/* The state before each block, from the territory's first on. A block's last step is with that. */
+/* The state before each block, from the territory's first on. A block's last step is with that.
+ * Any run of blocks can be passed; edges that leave it or enter it are then ignored. */
 void *flow_solve(Arena *arena, const Program *program, const Territory *territory, const Flow *flow,
                  void *context);
 

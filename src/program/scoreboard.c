@@ -163,7 +163,7 @@ static Snapshot snapshot_of(const Scoreboard *board)
     return snapshot;
 }
 
-static Rate lowest_terms(uint64_t cycles, uint64_t iterations)
+Rate rate_lowest_terms(uint64_t cycles, uint64_t iterations)
 {
     uint64_t divisor = iterations;
 
@@ -192,7 +192,7 @@ Rate timing_loop_rate(const Program *program, const BlockId *blocks, uint32_t co
             const Snapshot now = snapshot_of(&board);
 
             if (!memcmp(&now, &mark, sizeof now))
-                return lowest_terms(board.cycle - start, iterations);
+                return rate_lowest_terms(board.cycle - start, iterations);
         }
     }
 }

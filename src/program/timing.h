@@ -38,6 +38,8 @@ typedef struct Rate {
     uint32_t cycles, iterations;
 } Rate;
 
+Rate rate_lowest_terms(uint64_t cycles, uint64_t iterations);
+
 static inline uint32_t rate_ceiling(Rate rate)
 {
     return (rate.cycles + rate.iterations - 1) / rate.iterations;
