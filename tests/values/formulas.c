@@ -2,7 +2,7 @@
 #include "machine/tables.h"
 #include "tests/values/trial.h"
 
-enum { BUILT_IN_FORMULAS = 756, MUTANTS_EACH = 20 };
+enum { BUILT_IN_FORMULAS = 756, MUTANTS_EACH = 20, ORDINARY_FLOAT_BYTE = 0x3c };
 
 static Machine *machine_copy(void)
 {
@@ -85,15 +85,16 @@ START_TEST(a_mask_chooses_between_new_and_old)
             continue;
 
         const size_t bytes = result_bytes(&masked, 0), half = bytes / 2;
+        const unsigned mask_port = machine->opcodes[id].operand_count - 1U;
 
-        /* The lower half of the lanes are on. */
-        do {
-            trial_shuffle(&masked);
-            set_element(masked.in[machine->opcodes[id].operand_count - 1], 0, 64, UINT32_MAX);
-            memcpy(plain.in, masked.in, sizeof plain.in);
-            memset(masked.in[machine->opcodes[id].operand_count], 0, 1);
-            memset(plain.in[machine->opcodes[plain.opcode].operand_count], 0, 1);
-        } while (trial_apply(&plain) != VALUE_EXACT);
+        trial_shuffle(&masked);
+        if (value_is_partial(plain.plan))
+            memset(masked.in[1], ORDINARY_FLOAT_BYTE, VECTOR_BYTES);
+        /* The lower half of the lanes are on, and FCR, which comes next, is the same for both. */
+        set_element(masked.in[mask_port], 0, 64, UINT32_MAX);
+        masked.in[mask_port + 1][0] = masked.in[mask_port][0];
+        memcpy(plain.in, masked.in, sizeof plain.in);
+        trial_run(&plain);
         trial_run(&masked);
         REQUIRE(!memcmp(masked.out[0], plain.out[0], half) &&
                     !memcmp(masked.out[0] + half, masked.in[0] + half, half),
@@ -213,9 +214,9 @@ END_TEST
 
 START_TEST(an_overlay_gives_a_value)
 {
-    static const char TEXT[] = "version 1\n"
-                               "value ivp_packqnx48 s16: let shift = 15; # Q15\n"
-                               "    x = sat(round(a, shift))\n";
+    static const char TEXT[] =
+        "version 1\n"
+        "value ivp_packqnx48 s16: let shift = 15; x = sat(round(a, shift)) # Q15\n";
     const Source source = {.name = "overlay", .text = TEXT, .size = sizeof TEXT - 1};
     Diagnostics diagnostics = {.arena = test_arena()};
     Machine *machine = machine_copy();

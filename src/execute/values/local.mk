@@ -15,3 +15,4 @@ libcore_la_SOURCES += \
 	src/execute/values/values.h \
 	src/execute/values/view.c \
 	src/execute/values/wide.c
+dist_doc_DATA += docs/values.md
