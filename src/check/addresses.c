@@ -199,6 +199,12 @@ static void step_op(const Program *program, const Constants *before, Constants *
         after->known = after->low_known = 0;
 }
 
+/* Whether it can give a known value where none is known yet. */
+static bool makes_constant(const Machine *machine, const Op *op)
+{
+    return op_info(machine, op)->operand[1].kind != OPERAND_REGISTER;
+}
+
 static void constants_step(void *context, BlockId id, void *state)
 {
     const Tracker *tracker = context;
@@ -217,6 +223,9 @@ static void constants_step(void *context, BlockId id, void *state)
             before = &copy;
         }
         for (const Op *op = ops; op < ops + bundle->op_count; op++) {
+            if (!(before->low_known | constants->low_known) &&
+                !makes_constant(program->machine, op))
+                continue;
             if (before->known)
                 suspect |= address_is_bad(tracker, before, bundle, op);
             step_op(program, before, constants, op);

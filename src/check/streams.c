@@ -130,6 +130,8 @@ static void report_lost(const Tracker *tracker, const Streams *streams, const Op
 
 static void part_from_twins(Streams *streams, unsigned stream)
 {
+    if (!streams->twins[stream])
+        return;
     streams->twins[stream] = 0;
     for (unsigned i = 0; i < STREAM_LIMIT; i++)
         streams->twins[i] &= (uint8_t) ~(1U << stream);
@@ -138,9 +140,8 @@ static void part_from_twins(Streams *streams, unsigned stream)
 /* The waiting bytes have gone to memory, whichever copy of the register they were taken from. */
 static void drain(Streams *streams, unsigned stream)
 {
-    for (unsigned i = 0; i < STREAM_LIMIT; i++)
-        if (i == stream || (streams->twins[stream] >> i & 1))
-            streams->pending[i] = NONE;
+    for (unsigned copies = streams->twins[stream] | 1U << stream; copies; copies &= copies - 1)
+        streams->pending[__builtin_ctz(copies)] = NONE;
     part_from_twins(streams, stream);
 }
 

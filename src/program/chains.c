@@ -231,6 +231,20 @@ static ChainSet pick_independent(const ChainSet *related, ChainSet candidates, u
     return 0;
 }
 
+/* A quick bound: no two independent chains lie in one group whose members are all related. */
+static bool may_be_independent(const ChainSet *related, ChainSet candidates, unsigned wanted)
+{
+    for (; wanted > 1 && candidates; wanted--) {
+        for (ChainSet group = candidates; group;) {
+            const unsigned chain = (unsigned)__builtin_ctzll(group);
+
+            candidates &= ~chain_bit(chain);
+            group &= candidates & related[chain];
+        }
+    }
+    return candidates != 0;
+}
+
 /* Of more chains than accumulators, two share one: names the latest such pair. */
 static void add_crowd(Finder *finder, const Crowd *crowd, unsigned last, ChainSet members)
 {
@@ -258,8 +272,10 @@ static void judge_crowd(Finder *finder, const Crowd *crowd)
     }
     for (unsigned chain = finder->count; chain < crowd->count; chain++) {
         const ChainSet earlier = (chain_bit(chain) - 1) & ~related[chain];
-        const ChainSet others = pick_independent(related, earlier, finder->count);
 
+        if (!may_be_independent(related, earlier, finder->count))
+            continue;
+        const ChainSet others = pick_independent(related, earlier, finder->count);
         if (others)
             add_crowd(finder, crowd, chain, others | chain_bit(chain));
     }
