@@ -1,0 +1,106 @@
+/* The two lower bounds on a loop's interval. */
+#include "schedule/exact.h"
+#include "schedule/loop/problem.h"
+
+/* Halves, thirds, quarters and fifths of a bundle are all whole at this scale. */
+enum { BOUND_SCALE = 60 };
+
+/* A node on a cycle of the edges by which the nodes were last improved, or NONE. */
+static uint32_t find_cycle(const Graph *graph, const uint32_t *via, uint32_t *walk)
+{
+    memset(walk, 0xff, graph->nodes.count * sizeof *walk);
+    for (uint32_t start = 0; start < graph->nodes.count; start++) {
+        uint32_t node = start;
+
+        while (walk[node] == NONE && via[node] != NONE) {
+            walk[node] = start;
+            node = graph->edges.at[via[node]].from;
+        }
+        if (walk[node] == start)
+            return node;
+    }
+    return NONE;
+}
+
+/* Bellman and Ford's search for a recurrence that is slower than the rate. */
+static uint32_t find_slower(const Graph *graph, Rate rate, int64_t *length, uint32_t *via,
+                            uint32_t *walk)
+{
+    uint32_t node = NONE;
+
+    memset(length, 0, graph->nodes.count * sizeof *length);
+    memset(via, 0xff, graph->nodes.count * sizeof *via);
+    for (bool changed = true; changed && node == NONE;) {
+        changed = false;
+        for (uint32_t i = 0; i < graph->edges.count; i++) {
+            const Edge *edge = &graph->edges.at[i];
+            const int64_t reached = length[edge->from] + (int64_t)edge->latency * rate.iterations -
+                                    (int64_t)edge->distance * rate.cycles;
+
+            if (reached > length[edge->to]) {
+                length[edge->to] = reached;
+                via[edge->to] = i;
+                changed = true;
+            }
+        }
+        node = changed ? find_cycle(graph, via, walk) : NONE;
+    }
+    return node;
+}
+
+/* Records the cycle through a node, from the operation after a loop-carried edge on. */
+static Rate record_cycle(Arena *arena, Problem *problem, const uint32_t *via, uint32_t node)
+{
+    const Edge *edges = problem->graph.edges.at;
+    Indexes *cycle = &problem->cycle;
+    Rate rate = {0};
+
+    while (!edges[via[node]].distance)
+        node = edges[via[node]].from;
+    cycle->count = 0;
+    for (uint32_t at = node; !cycle->count || at != node; at = edges[via[at]].from) {
+        VEC_PUSH(arena, *cycle, via[at]);
+        rate.cycles += (uint16_t)edges[via[at]].latency;
+        rate.iterations += edges[via[at]].distance;
+    }
+    for (uint32_t i = 0, k = cycle->count - 1; i < k; i++, k--) {
+        const uint32_t swapped = cycle->at[i];
+
+        cycle->at[i] = cycle->at[k];
+        cycle->at[k] = swapped;
+    }
+    return rate;
+}
+
+static Rate resource_rate(Arena *arena, const Problem *problem, const Graph *graph,
+                          const char **limit)
+{
+    return (Rate){resource_bound(arena, graph, BOUND_SCALE, limit) +
+                      problem->extra_cycles * BOUND_SCALE,
+                  BOUND_SCALE * problem->style.unroll};
+}
+
+void bounds_compute(Arena *arena, Problem *problem)
+{
+    const Graph *graph = &problem->graph;
+    int64_t *length = NEW_RAW(arena, int64_t, graph->nodes.count);
+    uint32_t *via = NEW_RAW(arena, uint32_t, graph->nodes.count);
+    uint32_t *walk = NEW_RAW(arena, uint32_t, graph->nodes.count);
+    Rate rate = {0, 1};
+
+    for (uint32_t node; (node = find_slower(graph, rate, length, via, walk)) != NONE;)
+        rate = record_cycle(arena, problem, via, node);
+    problem->recurrence = (Rate){rate.cycles, rate.iterations * problem->style.unroll};
+    problem->resource = resource_rate(arena, problem, graph, &problem->limit);
+}
+
+Rate problem_floor(Arena *arena, const Problem *problem)
+{
+    Graph own = {.machine = problem->graph.machine};
+
+    for (uint32_t i = 0; i < problem->steps.count; i++)
+        if (problem->steps.at[i].origin != NONE)
+            VEC_PUSH(arena, own.nodes, problem->graph.nodes.at[i]);
+    return own.nodes.count == problem->steps.count ? problem->resource
+                                                   : resource_rate(arena, problem, &own, NULL);
+}

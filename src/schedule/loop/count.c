@@ -1,0 +1,127 @@
+/* Decides whether a loop's iterations can be counted ahead, and which registers are to spare. */
+#include "schedule/loop/site.h"
+
+#include <stdlib.h>
+
+/* The guard scales its threshold by the stride, and must still find an immediate for it. */
+enum { STRIDE_LIMIT = 256 };
+
+/* Whether a branch on `first` and `second` keeps looping while the index nears the bound. */
+static bool approaches(Condition condition, bool index_first, int32_t stride)
+{
+    switch (condition) {
+    case CONDITION_NE:
+        return true;
+    case CONDITION_LT:
+    case CONDITION_LTU:
+        return index_first == (stride > 0);
+    case CONDITION_GE:
+    case CONDITION_GEU:
+        return index_first == (stride < 0);
+    default:
+        return false;
+    }
+}
+
+static bool is_power_of_two(int32_t stride)
+{
+    const uint32_t size = stride < 0 ? 0 - (uint32_t)stride : (uint32_t)stride;
+
+    return size && size <= STRIDE_LIMIT && !(size & (size - 1));
+}
+
+static const char *find_countdown(Site *site)
+{
+    static const char uncounted[] = "its count is not known when it starts";
+    const Op *branch = site->branch;
+    const Opcode *info = op_info(site->machine, branch);
+    const bool two_registers = info->operand[1].kind == OPERAND_REGISTER;
+    const bool index_first = !two_registers || regset_has(&site->effects.writes, branch->reg[0]);
+    Countdown *countdown = &site->countdown;
+
+    if (info->action != ACTION_BRANCH || info->operand[0].file != FILE_AR)
+        return uncounted;
+    countdown->index = branch->reg[index_first ? 0 : 1];
+    countdown->bound = two_registers ? branch->reg[index_first ? 1 : 0] : NO_REG;
+    if (info->operand[1].kind == OPERAND_IMMEDIATE)
+        countdown->limit = op_immediate(site->machine, branch, 1);
+    if (!regset_has(&site->regular, countdown->index) ||
+        (two_registers && regset_has(&site->effects.writes, countdown->bound)))
+        return uncounted;
+    countdown->stride = site->stride[countdown->index];
+    if (!countdown->stride || !approaches(info->condition, index_first, countdown->stride))
+        return uncounted;
+    return is_power_of_two(countdown->stride) ? NULL : "its count would need a division";
+}
+
+static uint32_t constant_trips(const Site *site)
+{
+    const Countdown *countdown = &site->countdown;
+    const Linear limit = {.constant = (uint32_t)countdown->limit};
+    int32_t distance;
+
+    if (site->loop)
+        return linear_difference(&limit, &site->entry[site->loop->reg[0]], &distance) &&
+                       distance > 0
+                   ? (uint32_t)distance
+                   : NONE;
+    if (!linear_difference(&site->entry[countdown->index],
+                           countdown->bound == NO_REG ? &limit : &site->entry[countdown->bound],
+                           &distance))
+        return NONE;
+    return (uint32_t)(llabs(distance) / abs(countdown->stride));
+}
+
+/* The count's own register if nothing needs it; else one that the body leaves alone, if any. */
+static Reg choose_counter(const Site *site)
+{
+    const RegSet spare =
+        regset_minus(regset_and(site->pool, site->machine->files[FILE_AR].members), site->needed);
+    const RegSet untouched = regset_minus(spare, site->effects.writes);
+    const RegSet *choice = regset_empty(untouched) ? &spare : &untouched;
+
+    if (site->loop && regset_has(choice, site->loop->reg[0]))
+        return site->loop->reg[0];
+    return regset_empty(*choice) ? NO_REG : (Reg)regset_next(choice, 0);
+}
+
+/* Copies of the body are written above it, where `1b` may mean another label. */
+static bool names_numeric_label(const Site *site)
+{
+    for (uint32_t i = 0; i < site->steps.count; i++) {
+        const SymbolId symbol = site->steps.at[i].op.symbol;
+
+        if (symbol != NONE && (site->program->symbols.at[symbol].flags & SYMBOL_NUMERIC))
+            return true;
+    }
+    return false;
+}
+
+const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
+{
+    const Machine *machine = site->machine;
+    const Program *program = site->program;
+    const Function *function = &program->functions.at[program->blocks.at[site->block].function];
+    const Annotation *trips = block_annotation(program, site->block, ANNOTATION_TRIPS);
+    const char *refusal = site->branch ? find_countdown(site) : NULL;
+
+    if (refusal)
+        return refusal;
+    if (!regset_empty(regset_and(regset_or(live_in, live_after), machine->loop_state)))
+        return "its function uses the loop registers";
+    if (names_numeric_label(site))
+        return "its body names a numeric label";
+    site->loop = site->branch ? NULL : block_control(program, site_ahead(site));
+    /* The original runs last after a kernel that a branch closes. */
+    site->needed = site->branch ? live_in : regset_or(live_in, live_after);
+    site->least_trips = trips ? trips->value : 0;
+    site->known_trips = constant_trips(site);
+    site->pool =
+        regset_minus(registers_in_files(machine), regset_minus(site->needed, site->effects.writes));
+    site->pool = regset_minus(site->pool, regset_or(machine->pinned, function->reserved));
+    site->counter = choose_counter(site);
+    if (site->counter == NO_REG)
+        return "no register is free to count it";
+    regset_remove(&site->pool, site->counter);
+    return NULL;
+}

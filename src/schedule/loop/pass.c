@@ -1,0 +1,182 @@
+/* Finds the loops of a program, and turns what the search makes of each into edits. */
+#include "base/parallel.h"
+#include "schedule/loop/analysis.h"
+#include "schedule/loop/explain.h"
+#include "schedule/loop/splice.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* With fewer, a loop is over before any pipeline has filled. */
+enum { TRIPS_WORTH_TRYING = 4 };
+
+typedef struct Job {
+    BlockId head;
+    Edits edits;
+    bool pipelined, optimal;
+    Rate rate; /* If it was pipelined. */
+} Job;
+
+typedef struct Jobs {
+    const Pass *pass;
+    Kit kit;
+    VEC(Job) list;
+    uint32_t *jumps_to; /* By block: how many branches and jumps lead there. */
+    uint64_t first_label;
+    pthread_mutex_t progress;
+    uint32_t done;
+} Jobs;
+
+static const Lineages *function_lineages(Worker *worker, const Program *program,
+                                         FunctionId function)
+{
+    Lineages *lineages = worker->state;
+
+    if (!lineages)
+        lineages = worker->state = NEW(worker->keep, Lineages, 1);
+    if (!lineages->program || lineages->first_block != program->functions.at[function].first_block)
+        *lineages = lineages_compute(worker->keep, program, function);
+    return lineages;
+}
+
+static const char *refuse_entry(const Jobs *jobs, const Site *site)
+{
+    const Block *body = &site->program->blocks.at[site->block], *ahead = site_ahead(site);
+
+    if (!ahead || (body->flags & BLOCK_ENTRY) ||
+        jobs->jumps_to[site->block] != (site->branch != NULL) || ahead->loop_head != NONE ||
+        (site->branch && ahead->target == site->block))
+        return "it is not entered by falling into it";
+    if (site->branch && block_control(site->program, ahead) &&
+        op_info(site->machine, block_control(site->program, ahead))->action == ACTION_LOOP)
+        return "it starts another loop";
+    if (body->next == NONE || (body->flags & BLOCK_ESCAPES))
+        return "no code follows it";
+    return splice_refusal(site);
+}
+
+static void decide(const Jobs *jobs, Arena *scratch, Site *site, Outcome *outcome)
+{
+    const Pass *pass = jobs->pass;
+    const Block *body = &site->program->blocks.at[site->block];
+
+    if (body->loop_head != site->block && body->target != site->block) {
+        outcome->refusal = "its body has more than one block";
+        return;
+    }
+    outcome->refusal = site_read(scratch, site);
+    if (outcome->refusal)
+        return;
+    outcome->listed = schedule_loop_rate(pass, scratch, site->block);
+    outcome->refusal = refuse_entry(jobs, site);
+    if (!outcome->refusal)
+        outcome->refusal =
+            site_prepare(site, pass->liveness->in[site->block], pass->liveness->in[body->next]);
+    if (!outcome->refusal && site->known_trips < TRIPS_WORTH_TRYING)
+        outcome->refusal = "it has too few iterations";
+    if (!outcome->refusal)
+        loop_search(scratch, site, pass->options, outcome);
+    if (outcome->problem)
+        return;
+    outcome->problem = problem_as_written(scratch, site);
+    outcome->refusal = outcome->refusal ? outcome->refusal : "every iteration does the same";
+}
+
+static void report_progress(Jobs *jobs)
+{
+    const ScheduleOptions *options = jobs->pass->options;
+
+    if (options->level < 3 || !options->progress)
+        return;
+    pthread_mutex_lock(&jobs->progress);
+    options->progress(options->progress_context, ++jobs->done, jobs->list.count);
+    pthread_mutex_unlock(&jobs->progress);
+}
+
+static void run_job(void *context, uint32_t item, Worker *worker)
+{
+    Jobs *jobs = context;
+    Job *job = &jobs->list.at[item];
+    const Program *program = jobs->pass->program;
+    Site site = {.program = program,
+                 .machine = program->machine,
+                 .permits = jobs->pass->permits,
+                 .lineages =
+                     function_lineages(worker, program, program->blocks.at[job->head].function),
+                 .kit = &jobs->kit,
+                 .block = job->head};
+    Outcome *outcome = NEW(worker->scratch, Outcome, 1);
+
+    decide(jobs, worker->scratch, &site, outcome);
+    job->edits = splice_loop(worker->keep, &site, outcome, jobs->first_label + item);
+    job->pipelined = outcome->pipelined;
+    job->rate = outcome->kernel.rate;
+    job->optimal = !outcome->refusal && outcome->standing <= STANDING_PROVED;
+    report_progress(jobs);
+}
+
+/* One more than the highest number in a label of an earlier run. */
+static uint64_t unused_label(const Symbols *symbols)
+{
+    const size_t length = strlen(PIPELINE_LABEL);
+    uint64_t unused = 1;
+
+    for (const Symbol *symbol = symbols->at; symbol < symbols->at + symbols->count; symbol++)
+        if (!strncmp(symbol->name, PIPELINE_LABEL, length)) {
+            const uint64_t number = strtoull(symbol->name + length, NULL, 10);
+
+            unused = number < UINT32_MAX ? MAX(unused, number + 1) : unused;
+        }
+    return unused;
+}
+
+static bool is_open(const Pass *pass, BlockId head, BlockId last)
+{
+    const Block *blocks = pass->program->blocks.at;
+    const unsigned flags =
+        blocks[head].flags | blocks[last].flags | (head ? blocks[head - 1].flags : 0);
+
+    return !(flags & BLOCK_PROTECTED) && !(pass->frozen && pass->frozen[blocks[head].function]) &&
+           loop_role(pass->program, head) == LOOP_PLAIN;
+}
+
+static void find_jobs(Jobs *jobs)
+{
+    const Pass *pass = jobs->pass;
+    const Program *program = pass->program;
+
+    jobs->jumps_to = NEW(pass->arena, uint32_t, program->blocks.count);
+    for (BlockId id = 0; id < program->blocks.count; id++) {
+        const Block *block = &program->blocks.at[id];
+        const BlockId head = block->loop_head != NONE ? block->loop_head : id;
+
+        if (block->target != NONE)
+            jobs->jumps_to[block->target]++;
+        if ((block->loop_head != NONE || block->target == id) && is_open(pass, head, id) &&
+            (!jobs->list.count || jobs->list.at[jobs->list.count - 1].head < head))
+            VEC_PUSH(pass->arena, jobs->list, (Job){.head = head});
+    }
+}
+
+Edits schedule_loops(const Pass *pass)
+{
+    Jobs jobs = {.pass = pass, .progress = PTHREAD_MUTEX_INITIALIZER};
+    Edits edits = {0};
+
+    find_jobs(&jobs);
+    if (!jobs.list.count)
+        return edits;
+    jobs.kit = kit_find(pass->program->machine);
+    jobs.first_label = unused_label(&pass->program->symbols);
+    parallel_for(pass->arena, pass->options->jobs, jobs.list.count, run_job, &jobs);
+    for (const Job *job = jobs.list.at; job < jobs.list.at + jobs.list.count; job++) {
+        for (uint32_t i = 0; i < job->edits.count; i++)
+            VEC_PUSH(pass->arena, edits, job->edits.at[i]);
+        pass->counts->loops++;
+        if (job->pipelined)
+            pass->counts->pipelined_cycles += (double)job->rate.cycles / job->rate.iterations;
+        pass->counts->pipelined_loops += job->pipelined;
+        pass->counts->optimal_loops += job->optimal;
+    }
+    return edits;
+}

@@ -1,0 +1,241 @@
+#include "schedule/loop/splice.h"
+
+#include "schedule/loop/explain.h"
+
+#include <inttypes.h>
+
+typedef struct Splicer {
+    Arena *arena;
+    const Site *site;
+    const Program *program;
+    const Block *body;
+    const Outcome *outcome;
+    uint64_t number;
+    Text text;
+    Edits edits;
+} Splicer;
+
+static const Aside *first_aside(const Program *program, uint32_t offset)
+{
+    uint32_t low = 0, high = program->asides.count;
+
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (program->asides.at[middle].span.begin < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return program->asides.at + low;
+}
+
+static bool aside_before(const Program *program, const Aside *aside, uint32_t offset)
+{
+    return aside < program->asides.at + program->asides.count && aside->span.begin < offset;
+}
+
+const char *splice_refusal(const Site *site)
+{
+    const Program *program = site->program;
+    const Block *body = &program->blocks.at[site->block];
+    const uint32_t end = block_last_bundle(program, body)->span.end;
+
+    if (site->branch && body->label == NONE)
+        return "it has no label";
+    for (const Aside *aside = first_aside(program, block_bundles(program, body)[-1].span.end);
+         aside_before(program, aside, end); aside++)
+        if (aside->kind == ASIDE_CFI)
+            return "it has unwind information";
+    return NULL;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static uint32_t skip_blanks_back(const Source *source, uint32_t offset)
+{
+    while (offset && is_blank(source->text[offset - 1]))
+        offset--;
+    return offset;
+}
+
+static bool starts_line(const Source *source, uint32_t offset)
+{
+    return !offset || source->text[offset - 1] == '\n';
+}
+
+/* Its line goes too, if nothing else is on that. */
+static void erase(Splicer *self, Span span)
+{
+    const Source *source = &self->program->source;
+    Span line = {skip_blanks_back(source, span.begin), span.end};
+
+    while (line.end < source->size && is_blank(source->text[line.end]))
+        line.end++;
+    if (starts_line(source, line.begin) && line.end < source->size &&
+        source->text[line.end] == '\n')
+        span = (Span){line.begin, line.end + 1};
+    VEC_PUSH(self->arena, self->edits, (Edit){span, "", 0});
+}
+
+/* Puts the lines written so far in place of a span, starting on a line of their own. */
+static void replace(Splicer *self, Span span)
+{
+    const Source *source = &self->program->source;
+    const uint32_t begin = skip_blanks_back(source, span.begin);
+    const char *lines = arena_printf(self->arena, "%s%s", starts_line(source, begin) ? "" : "\n",
+                                     text_string(&self->text));
+
+    VEC_PUSH(
+        self->arena, self->edits,
+        (Edit){{begin, span.begin == span.end ? begin : span.end}, lines, (uint32_t)strlen(lines)});
+}
+
+static void erase_old_comment(Splicer *self, const Bundle *after)
+{
+    const Program *program = self->program;
+    const size_t length = strlen(LOOP_COMMENT);
+
+    for (const Aside *aside =
+             first_aside(program, after == program->bundles.at ? 0 : after[-1].span.end);
+         aside_before(program, aside, after->span.begin); aside++)
+        if (aside->kind == ASIDE_COMMENT && aside->span.end - aside->span.begin > length &&
+            !memcmp(program->source.text + aside->span.begin, LOOP_COMMENT, length))
+            erase(self, aside->span);
+}
+
+static const char *label(const Splicer *self, const char *suffix)
+{
+    return arena_printf(self->arena, PIPELINE_LABEL "%" PRIu64 "%s", self->number, suffix);
+}
+
+static void put_packets(Splicer *self, const Packet *packets, uint32_t count, const char *target)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        Packet packet = packets[i];
+
+        packet.label = NULL;
+        for (unsigned k = 0; k < packet.count; k++)
+            if (op_has(self->program->machine, &packet.op[k], TRAIT_CONTROL))
+                packet.label = target;
+        print_packets(self->program, &packet, 1, &self->text);
+    }
+}
+
+static void put(Splicer *self, const Packets *packets, const char *target)
+{
+    put_packets(self, packets->at, packets->count, target);
+}
+
+/* The original no longer makes the trips that were promised, and its budget is now the kernel's. */
+static void put_heading(Splicer *self)
+{
+    const Annotation *trips = block_annotation(self->program, self->site->block, ANNOTATION_TRIPS);
+    const Annotation *budget =
+        block_annotation(self->program, self->site->block, ANNOTATION_BUDGET);
+
+    explain_outcome(self->outcome, &self->text);
+    if (trips)
+        erase(self, trips->span);
+    if (budget) {
+        const uint64_t cycles =
+            (uint64_t)budget->value * kernel_pass_iterations(&self->outcome->kernel);
+
+        erase(self, budget->span);
+        text_printf(&self->text, "\t# flixsched: budget %" PRIu64 "\n", MIN(cycles, INT32_MAX));
+    }
+}
+
+static void put_entry(Splicer *self)
+{
+    const Dispatch *dispatch = &self->outcome->dispatch;
+
+    put(self, &dispatch->companions, NULL);
+    put(self, &dispatch->guard, label(self, SHORT_SUFFIX));
+    put(self, &dispatch->count, NULL);
+    put(self, &self->outcome->kernel.prologue, NULL);
+}
+
+/* The loop instruction's last operand, as it is spelled. */
+static const char *end_label(const Splicer *self)
+{
+    const Span span = self->site->loop->span;
+    const char *text = self->program->source.text;
+    uint32_t begin = span.end;
+
+    while (text[begin - 1] != ',')
+        begin--;
+    while (is_blank(text[begin]))
+        begin++;
+    return arena_string(self->arena, text + begin, span.end - begin);
+}
+
+static void put_zero_overhead(Splicer *self)
+{
+    const Dispatch *dispatch = &self->outcome->dispatch;
+    const Kernel *kernel = &self->outcome->kernel;
+    Op loop = *self->site->loop;
+    Packets original = {0};
+
+    put_entry(self);
+    put_packets(self, dispatch->start.at, dispatch->start.count - 1, NULL);
+    put_heading(self);
+    put_packets(self, &dispatch->start.at[dispatch->start.count - 1], 1, label(self, DRAIN_SUFFIX));
+    put(self, &kernel->body, NULL);
+    text_printf(&self->text, "%s:\n", label(self, DRAIN_SUFFIX));
+    put(self, &kernel->epilogue, NULL);
+    put(self, &dispatch->leave, end_label(self));
+    if (dispatch->guard.count)
+        text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
+    if (dispatch->remaining == NO_REG) {
+        for (uint32_t i = 0; i < self->body->bundle_count; i++)
+            erase(self, block_bundles(self->program, self->body)[i].span);
+    } else {
+        op_set_register(&loop, 0, dispatch->remaining);
+        packets_add(self->arena, self->site, &original, &loop, 1);
+        put(self, &original, NULL);
+    }
+    self->text.count--; /* The loop instruction's line has its own ending. */
+}
+
+static void put_branch_closed(Splicer *self)
+{
+    put_entry(self);
+    put_heading(self);
+    text_printf(&self->text, "%s:\n", label(self, KERNEL_SUFFIX));
+    put(self, &self->outcome->kernel.body, label(self, KERNEL_SUFFIX));
+    put(self, &self->outcome->kernel.epilogue, NULL);
+    text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
+}
+
+static bool starts_zero_overhead_loop(const Program *program, BlockId block)
+{
+    const Op *control = block ? block_control(program, &program->blocks.at[block - 1]) : NULL;
+
+    return control && op_info(program->machine, control)->action == ACTION_LOOP;
+}
+
+Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64_t number)
+{
+    const Program *program = site->program;
+    const Block *body = &program->blocks.at[site->block];
+    const bool zero_overhead = starts_zero_overhead_loop(program, site->block);
+    const Bundle *anchor = block_bundles(program, body) - zero_overhead;
+    const uint32_t before = zero_overhead || body->label == NONE
+                                ? anchor->span.begin
+                                : program->symbols.at[body->label].span.begin;
+    Splicer self = {arena, site, program, body, outcome, number, {.arena = arena}, {0}};
+
+    erase_old_comment(&self, anchor);
+    if (!outcome->pipelined)
+        explain_outcome(outcome, &self.text);
+    else if (zero_overhead)
+        put_zero_overhead(&self);
+    else
+        put_branch_closed(&self);
+    replace(&self, outcome->pipelined && zero_overhead ? anchor->span : (Span){before, before});
+    return self.edits;
+}
