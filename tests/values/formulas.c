@@ -110,10 +110,10 @@ static const struct {
 } BAD[] = {
     {"ivp_addnx16", "x = a", "must start with a lane type"},
     {"ivp_addnx16", "s24: x = a", "must start with a lane type"},
-    {"ivp_addnx16", "s16 x = a", "expected ':' before 'x = a'"},
+    {"ivp_addnx16", "s16 x = a", "expected ':' before 'x'"},
     {"ivp_addnx16", "s16: x = a +", "expected a value at the end"},
     {"ivp_addnx16", "s16: x = (a", "expected ')' at the end"},
-    {"ivp_addnx16", "s16: x = a / b", "expected an operator or ';' before '/ b'"},
+    {"ivp_addnx16", "s16: x = a / b", "expected an operator or ';' before '/'"},
     {"ivp_addnx16", "s16: x = a;", "expected a statement at the end"},
     {"ivp_addnx16", "s16: x = c", "has no operand 'c'"},
     {"ivp_addnx16", "s16: x = x + a", "does not read 'x'"},

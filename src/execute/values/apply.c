@@ -19,10 +19,8 @@ static void start_outputs(const ValuePlan *plan, const ValuePorts *ports)
 
 static void spread_first(Lane *row, unsigned count)
 {
-    const Lane value = row[0];
-
     for (size_t i = 1; i < count; i++)
-        row[i] = value;
+        row[i] = row[0];
 }
 
 /* Combines the upper half of the lanes with the lower until one is left. */

@@ -30,7 +30,7 @@ typedef struct Builder {
     bool wide_products; /* The value in hand is bound for 96-bit elements. */
     bool conditional;   /* Some lanes may be off. */
     Row lane_numbers;
-    unsigned port_count;
+    uint8_t port_count;
     Port ports[VALUE_PORT_LIMIT];
     Step steps[STEP_LIMIT];
 } Builder;

@@ -1,7 +1,7 @@
 /* Parses a formula; docs/values.md gives the language. After a problem the text seems to end. */
 #include "execute/values/builder.h"
 
-enum { NAME_LIMIT = 16, DEPTH_LIMIT = 32, SHOWN_LIMIT = 40 };
+enum { NAME_LIMIT = 16, DEPTH_LIMIT = 32 };
 
 typedef struct Name {
     Word word;
@@ -80,8 +80,8 @@ static bool accept(Parser *parser, const char *text)
 static void expected(Parser *parser, const char *what)
 {
     if (parser->token.length)
-        builder_fail(&parser->builder, "expected %s before '%.*s'", what, SHOWN_LIMIT,
-                     parser->token.text);
+        builder_fail(&parser->builder, "expected %s before '%.*s'", what,
+                     WORD_ARGUMENTS(parser->token));
     else
         builder_fail(&parser->builder, "expected %s at the end", what);
 }

@@ -38,7 +38,7 @@ static const NamedType TYPES[] = {
 
 static void add_port(Builder *builder, Port port, bool sticky)
 {
-    const uint8_t number = (uint8_t)builder->port_count;
+    const uint8_t number = builder->port_count;
 
     if (number == VALUE_PORT_LIMIT) {
         builder_fail(builder, "the opcode has more than %d operands and states", VALUE_PORT_LIMIT);
@@ -60,7 +60,7 @@ static Port operand_port(Builder *builder, const Machine *machine, const Operand
 
     const unsigned bits = operand->kind == OPERAND_LABEL ? 0 : machine->files[operand->file].bits;
 
-    if (bits < 8 || bits > 8 * PORT_BYTE_LIMIT || operand->span > 1)
+    if (!bits || bits % (8 * WORD_BYTES) || bits > 8 * PORT_BYTE_LIMIT || operand->span > 1)
         builder_fail(builder, "a formula cannot use a label, a boolean or a group of registers");
     return (Port){.file = operand->file,
                   .bytes = (uint8_t)(bits / 8),
@@ -79,7 +79,7 @@ static void add_state_port(Builder *builder, const Machine *machine, const Acces
     if (register_file(machine, access->offset) != FILE_STATE)
         builder_fail(builder, "a formula cannot use %s unless it is an operand", port.name);
     if (port.readable && !access->sticky && !strcmp(port.name, "FCR"))
-        builder->plan.rounding_port = (uint8_t)builder->port_count;
+        builder->plan.rounding_port = builder->port_count;
     add_port(builder, port, access->sticky);
 }
 
