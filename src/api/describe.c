@@ -3,6 +3,7 @@
 
 #include "api/slot_names.h"
 #include "execute/run.h"
+#include "execute/values/values.h"
 
 #include <stdlib.h>
 
@@ -117,8 +118,12 @@ static void write_value(const Machine *machine, OpcodeId id, Text *out)
     heading(out, "value");
     text_printf(out, "%s\n", words[opcode_fidelity(machine, id)]);
     if (machine->opcodes[id].value) {
+        const ValuePlan *plan = value_compile(out->arena, machine, id);
+
         heading(out, "formula");
-        text_printf(out, "%s\n", machine_string(machine, machine->opcodes[id].value));
+        text_printf(out, "%s%s\n", machine_string(machine, machine->opcodes[id].value),
+                    plan && value_is_inferred(plan) ? " (inferred, not stated in the sources)"
+                                                    : "");
     }
 }
 

@@ -9,7 +9,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 #ifdef __GNUC__
 #define FLIXSCHED_API __attribute__((visibility("default")))
@@ -30,13 +29,13 @@ typedef enum flixsched_status {
     FLIXSCHED_NO_MEMORY = 4
 } flixsched_status;
 
-/* Text to work on: `size` bytes at `text`; failing that, the rest of `stream`; failing that, the
- * file called `name`. A name that ends in .S asks for the C preprocessor. */
+/* Text to work on: `size` bytes at `text`; with no text, standard input if that is asked for,
+ * or else the file called `name`. A name that ends in .S asks for the C preprocessor. */
 typedef struct flixsched_input {
     const char *name;
     const char *text;
     size_t size;
-    FILE *stream;
+    bool standard_input;
 } flixsched_input;
 
 typedef enum flixsched_severity {

@@ -161,7 +161,9 @@ ReadOptions job_read_options(const Job *job)
                          .include_dirs = options->include_dirs,
                          .symbols = options->symbols,
                          .defines = options->defines,
-                         .preprocessor = options->preprocessor};
+                         .preprocessor = options->preprocessor,
+                         .longcalls = options->longcalls,
+                         .no_preprocess = options->no_preprocess};
 }
 
 Diagnostics job_diagnostics(const Job *job, Arena *arena)

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	src/api/check.c \
+	src/api/cores.c \
 	src/api/describe.c \
 	src/api/host.c src/api/host.h \
 	src/api/import.c \

@@ -29,7 +29,7 @@ void *allocated(void *memory)
 flixsched_input input_named(const char *name)
 {
     if (!strcmp(name, "-"))
-        return (flixsched_input){.name = "<stdin>", .stream = stdin};
+        return (flixsched_input){.name = "<stdin>", .standard_input = true};
     return (flixsched_input){.name = name};
 }
 

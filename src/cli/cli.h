@@ -5,6 +5,8 @@
 #include "api/flixsched.h"
 #include "cli/words.h"
 
+#include <stdio.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 

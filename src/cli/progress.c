@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { EXACT_LEVEL = 3, LINE_WIDTH = 60, STEPS = 200 };

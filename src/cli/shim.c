@@ -151,7 +151,7 @@ static bool copy_stream(FILE *from, FILE *to)
 static bool append_file(const char *name, FILE *joined)
 {
     const flixsched_input input = input_named(name);
-    FILE *stream = input.stream ? input.stream : fopen(name, "rb");
+    FILE *stream = input.standard_input ? stdin : fopen(name, "rb");
 
     (void)fputs("\n# 1 \"", joined);
     for (const char *c = input.name; *c; c++)
@@ -163,7 +163,7 @@ static bool append_file(const char *name, FILE *joined)
     const bool copied = stream && copy_stream(stream, joined);
     if (!copied)
         trouble("cannot read %s: %s", input.name, strerror(errno));
-    if (stream && !input.stream)
+    if (stream && !input.standard_input)
         (void)fclose(stream);
     return copied;
 }
