@@ -17,10 +17,23 @@ static void start_outputs(const ValuePlan *plan, const ValuePorts *ports)
     }
 }
 
-static void spread_first(Lane *row, unsigned count)
+static void spread(Lane value, unsigned count, Lane *row)
 {
-    for (size_t i = 1; i < count; i++)
-        row[i] = row[0];
+    for (size_t i = 0; i < count; i++)
+        row[i] = value;
+}
+
+static void load(const Step *step, const ValuePorts *ports, unsigned count, const Lane *index,
+                 Lane *out)
+{
+    Lane only = 0;
+
+    if (step->argument[0].uniform) {
+        view_load(&step->view, ports, 1, index, &only);
+        spread(only, count, out);
+    } else {
+        view_load(&step->view, ports, count, index, out);
+    }
 }
 
 /* Combines the upper half of the lanes with the lower until one is left. */
@@ -32,7 +45,7 @@ static void fold(RowFunction *apply, Lanes *lanes, const Lane *row, Lane *out)
     for (; half.count; half.count /= 2)
         apply(&half, out, (const Lane *const[ARGUMENT_LIMIT]){out, out + half.count});
     lanes->unit = half.unit;
-    spread_first(out, lanes->count);
+    spread(out[0], lanes->count, out);
 }
 
 static uint64_t true_lanes(const Lane *row, unsigned count)
@@ -56,10 +69,7 @@ static bool run_step(const Step *step, const ValuePorts *ports, Lanes *lanes,
         fold(step->apply, lanes, arguments[0], out);
         break;
     case STEP_LOAD:
-        view_load(&step->view, ports, step->argument[0].uniform ? 1 : lanes->count, arguments[0],
-                  out);
-        if (step->argument[0].uniform)
-            spread_first(out, lanes->count);
+        load(step, ports, lanes->count, arguments[0], out);
         break;
     case STEP_STORE:
         view_store(&step->view, ports, lanes, arguments[0], arguments[1]);
