@@ -39,9 +39,7 @@ static void check_file(const Survey *survey, const Source *written, Batch *batch
         diagnostics.limit = 0;
     checked.program = read_program(scratch, job->machine, written->name, written->text,
                                    written->size, &read, &diagnostics);
-    if (survey->baseline)
-        checked.timing = timing_compute(scratch, checked.program, check.jobs);
-    check_program(scratch, checked.program, checked.timing, &check, &diagnostics);
+    check_program(scratch, checked.program, NULL, &check, &diagnostics);
     if (survey->recording)
         baseline_record(batch->recorded, scratch, &checked);
     if (survey->baseline)
@@ -57,7 +55,9 @@ static void check_batch(void *context, uint32_t item, Worker *worker)
     Batch *batch = &survey->batches[item];
     const uint64_t count = job->input_count, end = count * (item + 1) / survey->batch_count;
 
-    batch->findings = (Findings){.arena = worker->keep, .limit = job->findings.limit};
+    batch->findings = (Findings){.arena = worker->keep,
+                                 .limit = job->findings.limit,
+                                 .for_sarif = job->options->format == FLIXSCHED_SARIF};
     if (survey->recording)
         batch->recorded = baseline_create(worker->keep);
     for (uint64_t i = count * item / survey->batch_count; i < end; i++) {

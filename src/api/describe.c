@@ -158,7 +158,7 @@ static flixsched_status list_opcodes(Job *job)
         names[i] = opcode_name(job->machine, (OpcodeId)(i + 1));
     qsort(names, count, sizeof *names, compare_names);
     for (uint32_t i = 0; i < count; i++)
-        text_printf(&job_output(job)->text, "%s\n", names[i]);
+        text_printf(job_output(job), "%s\n", names[i]);
     return FLIXSCHED_OK;
 }
 
@@ -176,11 +176,11 @@ static flixsched_status describe(Job *job)
 
     if (id == OPCODE_UNKNOWN && alias) {
         id = alias->opcode;
-        text_printf(&job_output(job)->text, "%s is the assembler's name for a use of ",
+        text_printf(job_output(job), "%s is the assembler's name for a use of ",
                     machine_string(machine, alias->name));
     }
     if (id != OPCODE_UNKNOWN) {
-        write_opcode(machine, id, &job_output(job)->text);
+        write_opcode(machine, id, job_output(job));
         return FLIXSCHED_OK;
     }
     id = machine_nearest_opcode(machine, name, length);

@@ -205,7 +205,7 @@ static void try_overlay(Job *job, const Text *overlay)
 static flixsched_status import_listing(Job *job)
 {
     Import import = {.job = job, .listing.diagnostics = job_diagnostics(job, job->arena)};
-    Text *out = &job->output.text;
+    Text *out = &job->output;
 
     if (!job_load(job, job->inputs, &import.listing.written))
         return FLIXSCHED_INVALID;

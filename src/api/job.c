@@ -43,7 +43,7 @@ flixsched_status job_refuse(Job *job, const char *format, ...)
     return FLIXSCHED_INVALID;
 }
 
-Output *job_output(Job *job)
+Text *job_output(Job *job)
 {
     job->has_output = true;
     return &job->output;
@@ -109,15 +109,15 @@ static void call_work(void *context)
     flixsched_result *result = job->result;
 
     job->arena = arena_child(job->lasting);
-    job->output.text.arena = job->messages.arena = job->lasting;
+    job->output.arena = job->messages.arena = job->lasting;
     job->findings = (Findings){.arena = job->arena, .limit = job->options->max_findings};
     result->status = apply_options(job);
     if (result->status == FLIXSCHED_OK)
         result->status = call->work(job);
     arena_destroy(job->arena);
     if (job->has_output) {
-        result->output = text_string(&job->output.text);
-        result->output_size = job->output.text.count;
+        result->output = text_string(&job->output);
+        result->output_size = job->output.count;
     }
     result->messages = text_string(&job->messages);
     result->messages_size = job->messages.count;
@@ -234,9 +234,7 @@ flixsched_status job_deliver(Job *job)
 
 flixsched_status job_tell(Job *job)
 {
-    Output output = {.text = job->messages};
-
-    findings_write_text(&job->findings, (TextStyle){.colour = job->options->colour}, &output);
-    job->messages = output.text;
+    findings_write_text(&job->findings, (TextStyle){.colour = job->options->colour},
+                        &job->messages);
     return job_deliver(job);
 }

@@ -24,7 +24,7 @@ typedef struct Job {
     unsigned jobs;
     uint32_t silenced; /* RULE_BITs */
 
-    Output output;
+    Text output;
     bool has_output;
     Text messages;
     Findings findings;
@@ -39,7 +39,7 @@ flixsched_status job_run(Job job, JobWork *work, const flixsched_options *option
 /* Adds a message that has no place in any text, and returns FLIXSCHED_INVALID. */
 flixsched_status job_refuse(Job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Gives the result an output, if only an empty one. */
-Output *job_output(Job *job);
+Text *job_output(Job *job);
 
 /* Gets an input's bytes; if it cannot, refuses the job and returns false. */
 bool job_load(Job *job, const flixsched_input *input, Source *source);

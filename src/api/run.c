@@ -134,7 +134,7 @@ static void write_profile(Job *job, const RunResult *run, Text *out)
 
 static void present(Job *job, Request *request, const RunResult *run)
 {
-    Text *out = &job->output.text;
+    Text *out = &job->output;
     const bool more = request->print_count || !request->asked->no_profile;
 
     if (more && out->count && out->at[out->count - 1] != '\n')
@@ -164,7 +164,7 @@ static flixsched_status execute(Job *job, Request *request, const Program *const
     if (run.status == RUN_BAD_REQUEST)
         return job_refuse(job, "%s", run.complaint);
     if (run.console.size)
-        text_add(&job_output(job)->text, (const char *)run.console.bytes, run.console.size);
+        text_add(job_output(job), (const char *)run.console.bytes, run.console.size);
     if (run.status == RUN_FAILED)
         return FLIXSCHED_FINDINGS;
     job->has_output = true;

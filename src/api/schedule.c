@@ -49,7 +49,7 @@ static flixsched_status schedule_file(Job *job)
     job_collect(job, unit);
     if (job_tell(job) != FLIXSCHED_OK || !scheduled.output)
         return FLIXSCHED_FINDINGS;
-    text_add(&job_output(job)->text, scheduled.output->source.text, scheduled.output->source.size);
+    text_add(job_output(job), scheduled.output->source.text, scheduled.output->source.size);
     job->result->summary = summarise(unit->program, &scheduled);
     return FLIXSCHED_OK;
 }

@@ -55,7 +55,7 @@ static flixsched_status verify_pair(Job *job)
     findings_write_text(&job->findings, (TextStyle){.colour = job->options->colour},
                         job_output(job));
     job_deliver(job);
-    return write_verdict(&verification, &job->output.text);
+    return write_verdict(&verification, &job->output);
 }
 
 flixsched_status flixsched_verify(const flixsched_input *before, const flixsched_input *after,

@@ -5,6 +5,7 @@
 #include "report/escape.h"
 #include "report/findings.h"
 #include "report/identity.h"
+#include "report/ratio.h"
 #include "report/tally.h"
 
 #include <inttypes.h>

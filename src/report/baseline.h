@@ -2,8 +2,7 @@
 #ifndef REPORT_BASELINE_H
 #define REPORT_BASELINE_H
 
-#include "program/timing.h"
-#include "report/output.h"
+#include "program/program.h"
 
 enum { BASELINE_FORMAT_VERSION = 1 };
 
@@ -16,7 +15,6 @@ Baseline *baseline_read(Arena *arena, const Source *source, Diagnostics *diagnos
 /* One checked file. Its diagnostics must have been collected with no limit. */
 typedef struct Checked {
     const Program *program; /* Its source's name is the key, less any leading "./". */
-    const Timing *timing;
     Diagnostics *diagnostics;
 } Checked;
 
@@ -28,6 +26,6 @@ uint32_t baseline_apply(const Baseline *baseline, Arena *scratch, const Checked 
 void baseline_record(Baseline *baseline, Arena *scratch, const Checked *checked);
 /* Records the files of another baseline, such as a thread's, whose arena must live as long. */
 void baseline_merge(Baseline *into, const Baseline *from);
-void baseline_write(Baseline *baseline, Output *output);
+void baseline_write(Baseline *baseline, Text *out);
 
 #endif

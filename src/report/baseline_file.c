@@ -2,6 +2,8 @@
 
 #include "report/escape.h"
 
+#include <errno.h>
+
 #define VERSION_KEY "baseline_version"
 #define REMEDY "restore it, or delete it and write it again"
 
@@ -103,10 +105,12 @@ Baseline *baseline_read(Arena *arena, const Source *source, Diagnostics *diagnos
     const uint32_t start = byte_order_mark_length(source->text, source->size);
     json_error_t error;
 
+    errno = 0;
     *document =
         json_loadb(source->text + start, source->size - start, JSON_REJECT_DUPLICATES, &error);
     if (!*document) {
-        if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
+        /* Jansson calls some failed allocations syntax errors. */
+        if (errno == ENOMEM)
             arena_fail(arena);
         const uint32_t end = start + (uint32_t)error.position;
 
@@ -130,7 +134,7 @@ void baseline_merge(Baseline *into, const Baseline *from)
         arena_fail(into->arena);
 }
 
-void baseline_write(Baseline *baseline, Output *output)
+void baseline_write(Baseline *baseline, Text *out)
 {
     json_t **document = json_holder(baseline->arena);
 
@@ -138,7 +142,6 @@ void baseline_write(Baseline *baseline, Output *output)
         json_pack("{si sO}", VERSION_KEY, BASELINE_FORMAT_VERSION, "files", *baseline->files);
     if (!*document)
         arena_fail(baseline->arena);
-    json_write(&output->text, *document, JSON_INDENT(1) | JSON_SORT_KEYS);
-    text_char(&output->text, '\n');
-    output_flush(output);
+    json_write(out, *document, JSON_INDENT(1) | JSON_SORT_KEYS);
+    text_char(out, '\n');
 }

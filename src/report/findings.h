@@ -5,7 +5,6 @@
 
 #include "program/program.h"
 #include "report/line_hash.h"
-#include "report/output.h"
 
 /* All count from 1; a column of 0 is not known. */
 typedef struct Point {
@@ -82,9 +81,9 @@ typedef struct TextStyle {
 
 /* One finding with its source line, notes and fix. */
 void finding_write_text(const Finding *finding, bool colour, Text *out);
-void findings_write_text(const Findings *findings, TextStyle style, Output *output);
-void findings_write_json(const Findings *findings, Output *output);
+void findings_write_text(const Findings *findings, TextStyle style, Text *out);
+void findings_write_json(const Findings *findings, Text *out);
 /* `root` is the absolute directory that absolute file names are made relative to, or NULL. */
-void findings_write_sarif(const Findings *findings, const char *root, Output *output);
+void findings_write_sarif(const Findings *findings, const char *root, Text *out);
 
 #endif

@@ -68,14 +68,14 @@ static json_t *summary_json(const Findings *findings)
                      (json_int_t)findings->accepted, "rules", rules);
 }
 
-void findings_write_json(const Findings *findings, Output *output)
+void findings_write_json(const Findings *findings, Text *out)
 {
-    JsonStream stream = stream_start(findings->arena, output, 0);
+    JsonStream stream = stream_start(findings->arena, out, 0);
 
     stream_open(&stream, NULL, '{');
     stream_value(&stream, "version", json_integer(FINDINGS_FORMAT_VERSION));
     stream_open(&stream, "findings", '[');
-    for (uint32_t i = 0; i < findings_shown(findings) && !output->failed; i++)
+    for (uint32_t i = 0; i < findings_shown(findings); i++)
         stream_value(&stream, NULL, finding_json(findings_at(findings, i)));
     stream_close(&stream, ']');
     stream_value(&stream, "summary", summary_json(findings));

@@ -254,9 +254,9 @@ static json_t *invocation_json(Arena *arena, uint32_t left_out)
                      json_pack("[{ss so}]", "level", "warning", "message", message_json(text)));
 }
 
-void findings_write_sarif(const Findings *findings, const char *root, Output *output)
+void findings_write_sarif(const Findings *findings, const char *root, Text *out)
 {
-    JsonStream stream = stream_start(findings->arena, output, 0);
+    JsonStream stream = stream_start(findings->arena, out, 0);
     Arena *scratch = arena_child(findings->arena);
     const uint32_t shown = findings_shown(findings), count = MIN(shown, RESULT_LIMIT);
 
@@ -271,7 +271,7 @@ void findings_write_sarif(const Findings *findings, const char *root, Output *ou
                  invocation_json(scratch, findings_left_out(findings) + shown - count));
     stream_close(&stream, ']');
     stream_open(&stream, "results", '[');
-    for (uint32_t i = 0; i < count && !output->failed; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         arena_reset(scratch);
         stream_value(&stream, NULL, result_json(scratch, findings_at(findings, i), root));
     }

@@ -168,17 +168,14 @@ static void put_summary(const Findings *findings, uint32_t left_out, Text *out)
     text_char(out, '\n');
 }
 
-void findings_write_text(const Findings *findings, TextStyle style, Output *output)
+void findings_write_text(const Findings *findings, TextStyle style, Text *out)
 {
     const uint32_t shown = findings_shown(findings);
     const uint32_t faults = findings->count[SEVERITY_ERROR] + findings->count[SEVERITY_WARNING];
     const uint32_t left_out = findings_left_out(findings);
 
-    for (uint32_t i = 0; i < shown && !output->failed; i++) {
-        finding_write_text(findings_at(findings, i), style.colour, &output->text);
-        output_drain(output);
-    }
+    for (uint32_t i = 0; i < shown; i++)
+        finding_write_text(findings_at(findings, i), style.colour, out);
     if (left_out || (style.summary && faults))
-        put_summary(findings, left_out, &output->text);
-    output_flush(output);
+        put_summary(findings, left_out, out);
 }

@@ -76,9 +76,9 @@ json_t **json_holder(Arena *arena)
     return holder;
 }
 
-JsonStream stream_start(Arena *arena, Output *output, unsigned depth)
+JsonStream stream_start(Arena *arena, Text *out, unsigned depth)
 {
-    return (JsonStream){output, json_holder(arena), depth, true};
+    return (JsonStream){out, json_holder(arena), depth, true};
 }
 
 static void hold(JsonStream *stream, json_t *value)
@@ -86,7 +86,7 @@ static void hold(JsonStream *stream, json_t *value)
     json_decref(*stream->held);
     *stream->held = value;
     if (!value)
-        arena_fail(stream->output->text.arena);
+        arena_fail(stream->out->arena);
 }
 
 void json_write(Text *out, const json_t *value, size_t flags)
@@ -107,16 +107,15 @@ void json_write(Text *out, const json_t *value, size_t flags)
 
 static void new_line(JsonStream *stream)
 {
-    text_char(&stream->output->text, '\n');
+    text_char(stream->out, '\n');
     for (unsigned i = 0; i < stream->depth; i++)
-        text_char(&stream->output->text, ' ');
+        text_char(stream->out, ' ');
 }
 
 static void begin_item(JsonStream *stream, const char *key)
 {
-    Text *out = &stream->output->text;
+    Text *out = stream->out;
 
-    output_drain(stream->output);
     if (!stream->empty)
         text_char(out, ',');
     if (stream->depth)
@@ -132,7 +131,7 @@ static void begin_item(JsonStream *stream, const char *key)
 void stream_open(JsonStream *stream, const char *key, char bracket)
 {
     begin_item(stream, key);
-    text_char(&stream->output->text, bracket);
+    text_char(stream->out, bracket);
     stream->depth++;
     stream->empty = true;
 }
@@ -141,14 +140,14 @@ void stream_value(JsonStream *stream, const char *key, json_t *value)
 {
     hold(stream, value);
     begin_item(stream, key);
-    json_write(&stream->output->text, value, 0);
+    json_write(stream->out, value, 0);
 }
 
 void stream_members(JsonStream *stream, json_t *object)
 {
     hold(stream, object);
     begin_item(stream, NULL);
-    json_write(&stream->output->text, object, JSON_EMBED);
+    json_write(stream->out, object, JSON_EMBED);
 }
 
 void stream_close(JsonStream *stream, char bracket)
@@ -156,10 +155,8 @@ void stream_close(JsonStream *stream, char bracket)
     stream->depth--;
     if (!stream->empty)
         new_line(stream);
-    text_char(&stream->output->text, bracket);
+    text_char(stream->out, bracket);
     stream->empty = false;
-    if (stream->depth == 0) {
-        text_char(&stream->output->text, '\n');
-        output_flush(stream->output);
-    }
+    if (stream->depth == 0)
+        text_char(stream->out, '\n');
 }

@@ -5,8 +5,8 @@
 #ifndef REPORT_JSON_H
 #define REPORT_JSON_H
 
+#include "base/text.h"
 #include "report/line_hash.h"
-#include "report/output.h"
 
 #include <jansson.h>
 
@@ -26,14 +26,14 @@ json_t **json_holder(Arena *arena);
 void json_write(Text *out, const json_t *value, size_t flags);
 
 typedef struct JsonStream {
-    Output *output;
+    Text *out;
     json_t **held;
     unsigned depth;
     bool empty; /* Nothing has been written in the innermost object or array. */
 } JsonStream;
 
 /* A stream that is `depth` objects and arrays deep, for writing part of a document. */
-JsonStream stream_start(Arena *arena, Output *output, unsigned depth);
+JsonStream stream_start(Arena *arena, Text *out, unsigned depth);
 /* In these, `key` is NULL except in an object, and needs no escapes. Each value takes one line, and
  * is taken over. */
 void stream_open(JsonStream *stream, const char *key, char bracket);

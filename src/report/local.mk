@@ -11,8 +11,8 @@ libcore_la_SOURCES += \
 	src/report/identity.c src/report/identity.h \
 	src/report/json.c src/report/json.h \
 	src/report/line_hash.c src/report/line_hash.h \
-	src/report/output.c src/report/output.h \
 	src/report/phrases.c src/report/phrases.h \
+	src/report/ratio.c src/report/ratio.h \
 	src/report/report.c src/report/report.h \
 	src/report/report_html.c \
 	src/report/report_json.c \

@@ -2,6 +2,7 @@
 #ifndef REPORT_PHRASES_H
 #define REPORT_PHRASES_H
 
+#include "report/ratio.h"
 #include "report/writer.h"
 
 /* A heading, and what is said under it. */

@@ -39,7 +39,7 @@ static void choose_functions(Arena *arena, const ReportRequest *request, Job *jo
     }
 }
 
-static void write_chapter(Arena *scratch, const Job *job, uint32_t number, Output *output)
+static void write_chapter(Arena *scratch, const Job *job, uint32_t number, Text *out)
 {
     const Entry *entry = &job->entries.at[number];
     const bool dependences = job->writer->block_dependences;
@@ -51,20 +51,20 @@ static void write_chapter(Arena *scratch, const Job *job, uint32_t number, Outpu
         scheduled = facts_of(scratch, &job->scheduled, entry->function, dependences);
         chapter.scheduled = &scheduled;
     }
-    job->writer->chapter(scratch, &chapter, output);
+    job->writer->chapter(scratch, &chapter, out);
 }
 
 static void write_item(void *context, uint32_t item, Worker *worker)
 {
     const Job *job = context;
-    Output output = {.text = {.arena = worker->keep}};
+    Text text = {.arena = worker->keep};
 
-    write_chapter(worker->scratch, job, job->batch_start + item, &output);
-    job->entries.at[job->batch_start + item].text = output.text;
+    write_chapter(worker->scratch, job, job->batch_start + item, &text);
+    job->entries.at[job->batch_start + item].text = text;
 }
 
 /* Writes the entries from job->batch_start on that make one batch, and returns how many. */
-static uint32_t write_batch(Arena *scratch, Job *job, unsigned jobs, Output *output)
+static uint32_t write_batch(Arena *scratch, Job *job, unsigned jobs, Text *out)
 {
     const Entry *batch = &job->entries.at[job->batch_start];
     const uint32_t left = job->entries.count - job->batch_start;
@@ -74,19 +74,17 @@ static uint32_t write_batch(Arena *scratch, Job *job, unsigned jobs, Output *out
            batch[count].operations_before - batch->operations_before < BATCH_OPERATIONS)
         count++;
     if (count == 1) {
-        write_chapter(scratch, job, job->batch_start, output);
+        write_chapter(scratch, job, job->batch_start, out);
         return 1;
     }
     parallel_for(scratch, job->operations < BATCH_OPERATIONS / 16 ? 1 : jobs, count, write_item,
                  job);
-    for (uint32_t i = 0; i < count; i++) {
-        text_add(&output->text, batch[i].text.at, batch[i].text.count);
-        output_drain(output);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        text_add(out, batch[i].text.at, batch[i].text.count);
     return count;
 }
 
-bool report_write(Arena *arena, const ReportRequest *request, Output *output)
+bool report_write(Arena *arena, const ReportRequest *request, Text *out)
 {
     static const Writer *const writers[] = {
         [REPORT_TEXT] = &text_writer, [REPORT_JSON] = &json_writer, [REPORT_HTML] = &html_writer};
@@ -103,13 +101,12 @@ bool report_write(Arena *arena, const ReportRequest *request, Output *output)
         job.scheduled = subject_of(arena, scheduled, request->trust_likely, request->jobs);
     Arena *scratch = arena_child(arena);
 
-    job.writer->begin(scratch, &job.overview, output);
-    while (job.batch_start < job.entries.count && !output->failed) {
+    job.writer->begin(scratch, &job.overview, out);
+    while (job.batch_start < job.entries.count) {
         arena_reset(scratch);
-        job.batch_start += write_batch(scratch, &job, request->jobs, output);
+        job.batch_start += write_batch(scratch, &job, request->jobs, out);
     }
-    job.writer->end(scratch, &job.overview, output);
-    output_flush(output);
+    job.writer->end(scratch, &job.overview, out);
     arena_destroy(scratch);
     return true;
 }

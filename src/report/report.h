@@ -3,7 +3,6 @@
 #define REPORT_REPORT_H
 
 #include "program/program.h"
-#include "report/output.h"
 
 typedef enum ReportFormat { REPORT_TEXT, REPORT_JSON, REPORT_HTML } ReportFormat;
 
@@ -17,6 +16,6 @@ typedef struct ReportRequest {
 } ReportRequest;
 
 /* False, with nothing written, if the program has no function of the name asked for. */
-bool report_write(Arena *arena, const ReportRequest *request, Output *output);
+bool report_write(Arena *arena, const ReportRequest *request, Text *out);
 
 #endif

@@ -14,7 +14,6 @@ static const char *const style[] = {
 typedef struct Page {
     Arena *arena;
     const Chapter *chapter;
-    Output *output;
     Text *out;
     Text phrase;
     int64_t drawable; /* How many more operations may be drawn. */
@@ -132,7 +131,6 @@ static void put_table(Page *page, const Timeline *timeline, const LoopFacts *loo
         escape_html(out, row->format);
         put_slots(page, timeline, row, columns);
         put_ports(out, row);
-        output_drain(page->output);
     }
     text_put(out, "</table></div>\n");
 }
@@ -183,7 +181,6 @@ static void put_loop(Page *page, const FunctionFacts *function, const LoopFacts 
         put_table(page, &loop->timeline, loop);
     }
     text_put(out, "</section>\n");
-    output_drain(page->output);
 }
 
 static bool stands_for_input(const LoopFacts *loop)
@@ -291,12 +288,11 @@ static void put_heading(Page *page)
     text_put(out, " cycles</span></summary>\n");
 }
 
-static void write_chapter(Arena *scratch, const Chapter *chapter, Output *output)
+static void write_chapter(Arena *scratch, const Chapter *chapter, Text *out)
 {
     Page page = {scratch,
                  chapter,
-                 output,
-                 &output->text,
+                 out,
                  {.arena = scratch},
                  (int64_t)DRAWN_OPERATIONS - chapter->operations_before};
 
@@ -344,10 +340,8 @@ static void put_key(Text *out)
     text_put(out, "</div>\n");
 }
 
-static void write_beginning(Arena *scratch, const Overview *overview, Output *output)
+static void write_beginning(Arena *scratch, const Overview *overview, Text *out)
 {
-    Text *out = &output->text;
-
     (void)scratch;
     text_put(out,
              "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -366,11 +360,11 @@ static void write_beginning(Arena *scratch, const Overview *overview, Output *ou
     put_key(out);
 }
 
-static void write_end(Arena *scratch, const Overview *overview, Output *output)
+static void write_end(Arena *scratch, const Overview *overview, Text *out)
 {
     (void)scratch;
     (void)overview;
-    text_put(&output->text, "</body></html>\n");
+    text_put(out, "</body></html>\n");
 }
 
 const Writer html_writer = {write_beginning, write_chapter, write_end, true};

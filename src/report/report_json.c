@@ -265,9 +265,9 @@ static void write_function(Encoder *encoder, const FunctionFacts *function)
     stream_close(stream, ']');
 }
 
-static void write_beginning(Arena *scratch, const Overview *overview, Output *output)
+static void write_beginning(Arena *scratch, const Overview *overview, Text *out)
 {
-    JsonStream stream = stream_start(scratch, output, 0);
+    JsonStream stream = stream_start(scratch, out, 0);
 
     stream_open(&stream, NULL, '{');
     stream_members(&stream,
@@ -277,10 +277,9 @@ static void write_beginning(Arena *scratch, const Overview *overview, Output *ou
     stream_open(&stream, "functions", '[');
 }
 
-static void write_chapter(Arena *scratch, const Chapter *chapter, Output *output)
+static void write_chapter(Arena *scratch, const Chapter *chapter, Text *out)
 {
-    Encoder encoder = {stream_start(scratch, output, CHAPTER_DEPTH), chapter->overview->machine,
-                       NULL};
+    Encoder encoder = {stream_start(scratch, out, CHAPTER_DEPTH), chapter->overview->machine, NULL};
 
     encoder.stream.empty = chapter->number == 0;
     stream_open(&encoder.stream, NULL, '{');
@@ -293,9 +292,9 @@ static void write_chapter(Arena *scratch, const Chapter *chapter, Output *output
     stream_close(&encoder.stream, '}');
 }
 
-static void write_end(Arena *scratch, const Overview *overview, Output *output)
+static void write_end(Arena *scratch, const Overview *overview, Text *out)
 {
-    JsonStream stream = stream_start(scratch, output, CHAPTER_DEPTH);
+    JsonStream stream = stream_start(scratch, out, CHAPTER_DEPTH);
 
     stream.empty = overview->function_count == 0;
     stream_close(&stream, ']');

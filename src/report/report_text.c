@@ -11,7 +11,6 @@ typedef struct Printer {
     Arena *arena;
     const Overview *overview;
     const char *file;
-    Output *output;
     Text *out;
     Text phrase;
 } Printer;
@@ -129,7 +128,6 @@ static void put_row(Printer *printer, const Timeline *timeline, const Row *row, 
         }
         text_char(out, '\n');
     }
-    output_drain(printer->output);
 }
 
 static uint32_t chart_indent(const Timeline *timeline)
@@ -182,7 +180,6 @@ static void put_loop(Printer *printer, const LoopFacts *loop)
         put_usage(printer->out, &loop->usage.at[i]);
     if (loop->innermost)
         put_loop_table(printer, &loop->timeline);
-    output_drain(printer->output);
 }
 
 static void put_function(Printer *printer, const FunctionFacts *function, bool scheduled)
@@ -212,29 +209,29 @@ static void put_function(Printer *printer, const FunctionFacts *function, bool s
     }
 }
 
-static void write_beginning(Arena *scratch, const Overview *overview, Output *output)
+static void write_beginning(Arena *scratch, const Overview *overview, Text *out)
 {
     (void)scratch;
-    escape_string(&output->text, overview->file);
-    text_printf(&output->text, ": %u function%s. " MODEL_NOTICE "\n%s", overview->function_count,
+    escape_string(out, overview->file);
+    text_printf(out, ": %u function%s. " MODEL_NOTICE "\n%s", overview->function_count,
                 plural(overview->function_count),
                 overview->incomplete ? INCOMPLETE_NOTICE "\n" : "");
 }
 
-static void write_chapter(Arena *scratch, const Chapter *chapter, Output *output)
+static void write_chapter(Arena *scratch, const Chapter *chapter, Text *out)
 {
-    Printer printer = {scratch, chapter->overview, NULL, output, &output->text, {.arena = scratch}};
+    Printer printer = {scratch, chapter->overview, NULL, out, {.arena = scratch}};
 
     put_function(&printer, chapter->input, false);
     if (chapter->scheduled)
         put_function(&printer, chapter->scheduled, true);
 }
 
-static void write_end(Arena *scratch, const Overview *overview, Output *output)
+static void write_end(Arena *scratch, const Overview *overview, Text *out)
 {
     (void)scratch;
     if (overview->function_count)
-        text_put(&output->text,
+        text_put(out,
                  "\nPorts: mem memory, st store, rd and wr vector read and write, acc accumulate.\n"
                  "Chart: = stalled, I issues, r reads, w writes, x reads and writes.\n");
 }

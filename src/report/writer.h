@@ -3,7 +3,6 @@
 #define REPORT_WRITER_H
 
 #include "report/facts.h"
-#include "report/output.h"
 
 #define MODEL_NOTICE "Cycles are those of a model, not measurements."
 #define INCOMPLETE_NOTICE "The file has unknown opcodes, so its cycle counts are incomplete."
@@ -24,11 +23,11 @@ typedef struct Chapter {
     const FunctionFacts *scheduled; /* May be NULL. */
 } Chapter;
 
-/* Chapters are written on several threads, each to an output of its own. */
+/* Chapters are written on several threads, each to a text of its own. */
 typedef struct Writer {
-    void (*begin)(Arena *scratch, const Overview *overview, Output *output);
-    void (*chapter)(Arena *scratch, const Chapter *chapter, Output *output);
-    void (*end)(Arena *scratch, const Overview *overview, Output *output);
+    void (*begin)(Arena *scratch, const Overview *overview, Text *out);
+    void (*chapter)(Arena *scratch, const Chapter *chapter, Text *out);
+    void (*end)(Arena *scratch, const Overview *overview, Text *out);
     bool block_dependences;
 } Writer;
 
