@@ -111,7 +111,7 @@ static const char *legal_order(const Misfit *misfit)
             return NULL;
         ops[count++] = op;
     }
-    if (!find_order(misfit, ops, count, &placement)) {
+    if (misfit->count == 1 || !find_order(misfit, ops, count, &placement)) {
         if (count != 1 || !lone_formats(machine, ops[0], true))
             return NULL;
         add_op_text(checker, ops[0], &text);
@@ -167,28 +167,36 @@ static void offer_order(const Misfit *misfit, Diagnostic *diagnostic)
     }
 }
 
-/* "slot 2 or 3", or NULL if it stands only alone. */
+/* Adds to a list of alternatives; `left` has a bit for this one and for each to come. */
+static void add_choice(Text *list, const char *choice, uint32_t left)
+{
+    if (list->count)
+        text_put(list, left & (left - 1) ? ", " : " or ");
+    text_put(list, choice);
+}
+
+/* "0, 2 or 3", or NULL if it stands only alone. */
 static const char *slots_taken(const Checker *checker, const Op *op)
 {
     const Machine *machine = checker->machine;
-    const SlotSet slots = op_slots(machine, op, true) & ~machine->lone_slots;
     Text text = {.arena = checker->scratch};
+    uint32_t slots = 0;
 
     for (unsigned slot = 0; slot < BUNDLE_LIMIT; slot++)
-        if (formats_with_slot(machine, slots, slot))
-            text_printf(&text, "%s %u", text.count ? " or" : "slot", slot);
+        if (formats_with_slot(machine, op_slots(machine, op, true), slot))
+            slots |= 1U << slot;
+    for (; slots; slots &= slots - 1)
+        add_choice(&text, arena_printf(checker->scratch, "%d", __builtin_ctz(slots)), slots);
     return text.count ? text_string(&text) : NULL;
 }
 
-/* "F0, F3" */
+/* "F0, F1 or F3" */
 static const char *list_formats(const Checker *checker, uint32_t formats)
 {
     Text text = {.arena = checker->scratch};
 
-    for (unsigned format = 0; format < checker->machine->format_count; format++)
-        if (formats >> format & 1)
-            text_printf(&text, "%s%s", text.count ? ", " : "",
-                        format_name(checker->machine, format));
+    for (; formats; formats &= formats - 1)
+        add_choice(&text, format_name(checker->machine, (unsigned)__builtin_ctz(formats)), formats);
     return text_string(&text);
 }
 
@@ -278,7 +286,7 @@ static void explain_op(const Misfit *misfit, unsigned slot, Diagnostic *diagnost
     else if (!slots)
         CHECKER_SAY(checker, diagnostic, "'%s' cannot share a bundle", name);
     else if (!elsewhere)
-        CHECKER_SAY(checker, diagnostic, "'%s' is in slot %u, but takes only %s", name, slot,
+        CHECKER_SAY(checker, diagnostic, "'%s' is in slot %u, but takes only slot %s", name, slot,
                     slots);
     else
         CHECKER_SAY(checker, diagnostic, "'%s' takes slot %u only in %s, and this bundle %s %s",
@@ -301,10 +309,10 @@ static void explain_mixture(const Misfit *misfit, unsigned slot, Diagnostic *dia
             continue;
         formats &= misfit->admitting[i];
         text_printf(&others, " and '%s' in slot %u", checker_name(checker, op), i);
-        CHECKER_NOTE(checker, diagnostic, op->span, "'%s' in slot %u needs one of %s",
+        CHECKER_NOTE(checker, diagnostic, op->span, "'%s' in slot %u needs %s",
                      checker_name(checker, op), i, list_formats(checker, misfit->admitting[i]));
     }
-    CHECKER_SAY(checker, diagnostic, "no format takes '%s' in slot %u (it needs one of %s)%s",
+    CHECKER_SAY(checker, diagnostic, "no format takes '%s' in slot %u (it needs %s)%s",
                 checker_name(checker, &misfit->ops[slot]), slot,
                 list_formats(checker, misfit->admitting[slot]), text_string(&others));
 }
