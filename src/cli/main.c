@@ -69,7 +69,7 @@ static int run(const Command *command, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    announce_interrupts();
+    prepare_signals();
     if (argc > 0 && shim_is_meant(argv[0]))
         return shim_main(argc, argv);
     if (argc < 2) {

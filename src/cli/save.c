@@ -31,13 +31,22 @@ static bool is_ignored(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-void announce_interrupts(void)
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+void prepare_signals(void)
 {
     const struct sigaction action = {.sa_handler = announce, .sa_flags = (int)SA_RESETHAND};
+    /* Unlike SIG_IGN, a handler is not handed on to the preprocessor or the assembler. */
+    const struct sigaction survive = {.sa_handler = do_nothing};
 
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
         if (!is_ignored(interrupts[i]))
             (void)sigaction(interrupts[i], &action, NULL);
+    (void)sigaction(SIGPIPE, &survive, NULL);
+    (void)sigaction(SIGXFSZ, &survive, NULL);
 }
 
 static bool interrupt_waits(void)
@@ -194,17 +203,11 @@ static int write_named(const char *name, const char *bytes, size_t size)
 bool save(const char *path, const char *bytes, size_t size)
 {
     const bool standard = !path || !strcmp(path, "-");
-
-    /* A closed pipe and a limit on file size become errors that can be reported. */
-    void (*const on_pipe)(int) = signal(SIGPIPE, SIG_IGN);
-    void (*const on_size)(int) = signal(SIGXFSZ, SIG_IGN);
     const int error =
         standard ? write_all(STDOUT_FILENO, bytes, size) : write_named(path, bytes, size);
 
     if (error)
         trouble("cannot write %s: %s", standard ? "standard output" : path, strerror(error));
-    (void)signal(SIGPIPE, on_pipe);
-    (void)signal(SIGXFSZ, on_size);
     return !error;
 }
 

@@ -15,7 +15,8 @@ bool holds_something(const char *path);
 /* For what was printed through stdio; returns the exit status that its fate calls for. */
 int flush_standard_output(void);
 
-/* Makes the signals that end the program say so first. */
-void announce_interrupts(void);
+/* Makes an interrupt say so before it ends the program, and turns a closed pipe and the limit on a
+ * file's size into errors that can be reported. */
+void prepare_signals(void);
 
 #endif

@@ -23,6 +23,7 @@ violations() (
     while IFS=: read -r file header; do
         folder=${file%%/*}
         [ -v "may_include[$folder]" ] || echo "$file: the folder has no rule"
+        header=${header#src/}
         case $folder:$header in
         *..*) ;;
         cli:api/flixsched.h | machine:grammar/* | read:grammar/*) continue ;;
