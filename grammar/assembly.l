@@ -20,7 +20,9 @@
 
 static int supply(Reader *reader, char *buffer, int room)
 {
-    const uint32_t count = MIN(reader->end - reader->supplied, (uint32_t)room);
+    const uint32_t count = MIN(reader->end - reader->supplied, MIN((uint32_t)room, reader->piece));
+
+    reader->piece = MIN(2 * reader->piece, READ_SIZE_LIMIT);
 
     memcpy(buffer, reader->program->source.text + reader->supplied, count);
     reader->supplied += count;
@@ -130,10 +132,29 @@ void yyfree(void *memory, yyscan_t scanner)
     (void)scanner;
 }
 
+/* Pieces start small, as the shortcut may take over again at the next statement. */
+static void scan_from(Reader *reader, uint32_t offset)
+{
+    enum { FIRST_PIECE = 128 };
+
+    reader->offset = reader->supplied = offset;
+    reader->piece = FIRST_PIECE;
+    yyrestart(NULL, reader->scanner);
+}
+
+/* The parser needs no further token to finish a statement, so it has done so by the next call. */
 int assembly_lex(ASSEMBLY_STYPE *value, Span *span, Reader *reader)
 {
+    const uint32_t offset =
+        reader->between_statements ? shortcut_read(reader, reader->offset) : reader->offset;
+    const struct yyguts_t *yyg = reader->scanner;
+
     (void)value;
-    return reader->ended ? TOKEN_YYEOF : next_token(span, reader->scanner);
+    if (offset != reader->offset)
+        scan_from(reader, offset);
+    const int token = reader->ended ? TOKEN_YYEOF : next_token(span, reader->scanner);
+    reader->between_statements = token == TOKEN_END && YY_START == INITIAL && !reader->evaluating;
+    return token;
 }
 
 static void parse(Reader *reader, Span span, int state)
@@ -142,10 +163,11 @@ static void parse(Reader *reader, Span span, int state)
         yylex_init_extra(reader, &reader->scanner);
     struct yyguts_t *yyg = reader->scanner;
 
-    reader->offset = reader->supplied = span.begin;
     reader->end = span.end;
     reader->faulty = false;
-    yyrestart(NULL, reader->scanner);
+    reader->between_statements = state == INITIAL;
+    shortcut_begin(reader, span);
+    scan_from(reader, span.begin);
     BEGIN(state);
     assembly_parse(reader);
 }

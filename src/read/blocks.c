@@ -136,8 +136,10 @@ void blocks_build(Reader *reader)
                      BUNDLE_CONTROL};
 
     memset(cutter.open, 0xff, reader->sections.count * sizeof *cutter.open);
-    for (uint32_t i = 0; i < reader->marks.count; i++)
+    for (uint32_t i = 0; i < reader->marks.count; i++) {
+        mark_prefetch(reader, i);
         cut_mark(&cutter, &reader->marks.at[i]);
+    }
     for (BlockId id = program->blocks.count, end = program->bundles.count; id-- > 0;) {
         program->blocks.at[id].bundle_count = end - program->blocks.at[id].first_bundle;
         end = program->blocks.at[id].first_bundle;

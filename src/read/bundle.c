@@ -7,11 +7,6 @@
 /* How far to look for the brace that closes a bundle. */
 enum { LOOK_AHEAD = 4096 };
 
-bool bundle_is_packed(const Bundle *bundle)
-{
-    return bundle->op_count > 1;
-}
-
 static unsigned lone_bytes(const Machine *machine, const Op *op)
 {
     return op->flags & OP_RELAXED ? relax_bytes(machine, op) : op_info(machine, op)->lone_bytes;
@@ -58,21 +53,24 @@ void bundle_resize(Reader *reader, Mark *mark)
     mark->bytes += bundle->bytes;
 }
 
-static void bundle_finish(Reader *reader)
+/* Judges an operation, and returns the flags that it gives its bundle. */
+static inline unsigned admit_operation(Reader *reader, Op *op, bool packed)
+{
+    if (!(op->flags & OP_FITS))
+        operation_judge(reader, op, packed);
+    op->flags &= (uint16_t)~OP_FITS;
+    return (op->flags & OP_INVALID ? BUNDLE_INVALID : 0U) |
+           (op->flags & OP_LITERAL ? BUNDLE_PROTECTED : 0U) |
+           (op_has(reader->machine, op, TRAIT_CONTROL) ? BUNDLE_CONTROL : 0U);
+}
+
+static inline void bundle_add(Reader *reader, Bundle bundle)
 {
     Program *program = reader->program;
-    Bundle bundle = reader->bundle;
     SectionState *section = &reader->sections.at[reader->section];
 
-    for (Op *op = program->ops.at + bundle.first_op, *end = op + bundle.op_count; op < end; op++) {
-        operation_judge(reader, op, bundle_is_packed(&bundle));
-        bundle.flags |= op->flags & OP_INVALID ? BUNDLE_INVALID : 0;
-        bundle.flags |= op->flags & OP_LITERAL ? BUNDLE_PROTECTED : 0;
-        bundle.flags |= op_has(reader->machine, op, TRAIT_CONTROL) ? BUNDLE_CONTROL : 0;
-    }
     bundle.flags |= reader->next_flags;
     bundle.flags |= reader_in_mode(reader, REGION_SCHEDULE) ? 0 : BUNDLE_PROTECTED;
-    bundle.bytes = bundle_bytes(reader, &bundle);
     reader->next_flags = 0;
     if (reader->marks.at[reader->marks.count - 1].section != reader->section)
         reader_mark(reader, MARK_CODE, 0);
@@ -80,6 +78,17 @@ static void bundle_finish(Reader *reader)
     section->last = program->bundles.count;
     section->run++;
     VEC_PUSH(reader->arena, program->bundles, bundle);
+}
+
+static void bundle_finish(Reader *reader)
+{
+    Bundle *bundle = &reader->bundle;
+
+    for (unsigned i = 0; i < bundle->op_count; i++)
+        bundle->flags |= (uint8_t)admit_operation(
+            reader, &reader->program->ops.at[bundle->first_op + i], bundle_is_packed(bundle));
+    bundle->bytes = bundle_bytes(reader, bundle);
+    bundle_add(reader, *bundle);
 }
 
 void bundle_abandon(Reader *reader)
@@ -136,17 +145,20 @@ bool bundle_outside(Reader *reader, Span span, const char *what)
 void bundle_take(Reader *reader)
 {
     const OpId id = reader->program->ops.count - 1;
-    const Span span = reader->program->ops.at[id].span;
+    Op *op = &reader->program->ops.at[id];
 
-    if (!reader->in_braces)
-        reader->bundle = (Bundle){.first_op = id, .span = span, .format = NO_FORMAT};
     /* `.` would name another place if the operation moved. */
-    reader->bundle.flags |= reader->names_here ? BUNDLE_PROTECTED : 0;
-    reader->bundle.span.end = span.end;
-    if (++reader->bundle.op_count == UINT8_MAX)
-        bundle_abandon(reader);
-    else if (!reader->in_braces)
-        bundle_finish(reader);
+    if (reader->names_here)
+        reader->next_flags |= BUNDLE_PROTECTED;
+    if (reader->in_braces) {
+        reader->bundle.span.end = op->span.end;
+        if (++reader->bundle.op_count == UINT8_MAX)
+            bundle_abandon(reader);
+        return;
+    }
+    const unsigned flags = admit_operation(reader, op, false);
+    bundle_add(reader, (Bundle){id, op->span, 0, 1, NO_FORMAT,
+                                (uint8_t)lone_bytes(reader->machine, op), (uint8_t)flags});
 }
 
 bool bundle_name_format(Reader *reader)

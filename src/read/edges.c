@@ -74,6 +74,16 @@ static void link_block(Reader *reader, BlockId id)
     block->flags |= escapes ? BLOCK_ESCAPES : 0;
 }
 
+/* A block's last operation is two loads away, so each is asked for in its turn. */
+PREFETCHER prefetch_control(const Program *program, BlockId id)
+{
+    if (id + 2 * PREFETCH_DISTANCE >= program->blocks.count)
+        return;
+    const Block *ahead = &program->blocks.at[id + PREFETCH_DISTANCE];
+    __builtin_prefetch(block_last_bundle(program, ahead + PREFETCH_DISTANCE));
+    __builtin_prefetch(bundle_ops(program, block_last_bundle(program, ahead)));
+}
+
 void edges_build(Reader *reader)
 {
     const Program *program = reader->program;
@@ -83,6 +93,7 @@ void edges_build(Reader *reader)
         const Block *block = &program->blocks.at[id];
         const Function *function = &program->functions.at[block->function];
 
+        prefetch_control(program, id);
         link_block(reader, id);
         for (unsigned i = block_successors(block, successors); i-- > 0;)
             if (successors[i] - function->first_block >= function->block_count)

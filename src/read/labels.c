@@ -81,6 +81,7 @@ void labels_lead(Reader *reader)
     for (uint32_t i = 0; i < reader->marks.count; i++) {
         const Mark *mark = &reader->marks.at[i];
 
+        mark_prefetch(reader, i);
         if (mark->kind != MARK_LABEL)
             continue;
         const Name *name = &reader->names.at[mark->value];

@@ -94,14 +94,20 @@ static const Opcode *placed_form(const Reader *reader, const Mark *mark)
 
     if (widens)
         return &reader->machine->opcodes[info->form[FORM_BUNDLED]];
-    return op->flags & OP_RELAXED ? &reader->machine->opcodes[info->form[FORM_PLAIN]] : info;
+    if (op->flags & OP_RELAXED)
+        info = &reader->machine->opcodes[info->form[FORM_PLAIN]];
+    return op->flags & OP_FAR && info->relax == RELAX_BRANCH
+               ? &reader->machine->opcodes[info->relax_with[0]]
+               : info;
 }
 
 static void set_range(const Reader *reader, Reach *reach)
 {
     const Opcode *info = placed_form(reader, &reader->marks.at[reach->from]);
     const Range *range = &reader->machine->ranges[info->operand[info->operand_count - 1].range];
-    const bool known = range->kind == RANGE_STEPPED;
+    const bool is_far = reader->program->ops.at[reader->marks.at[reach->from].value].flags & OP_FAR;
+    /* A far loop or call computes its address. */
+    const bool known = range->kind == RANGE_STEPPED && (!is_far || info->action == ACTION_JUMP);
 
     /* A loop that is empty or points backward breaks a rule of its own. */
     reach->low = known && info->action != ACTION_LOOP ? range->low : INT32_MIN;
@@ -124,8 +130,9 @@ static int64_t distance(const Reader *reader, const Reach *reach)
            reader->marks.at[reach->from].address;
 }
 
-/* Relaxes what is out of reach, and drops what can relax no further. False if nothing changed. */
-static bool relax_round(Reader *reader, Reaches *reaches, int64_t margin)
+/* Relaxes what is out of reach, and moves what can relax no further to `rigid`. False if nothing
+ * changed. */
+static bool relax_round(Reader *reader, Reaches *reaches, Reaches *rigid, int64_t margin)
 {
     uint32_t kept = 0;
     bool changed = false;
@@ -139,9 +146,11 @@ static bool relax_round(Reader *reader, Reaches *reaches, int64_t margin)
 
             relax(reader, mark, false);
             changed = true;
-            if (reader->program->ops.at[mark->value].flags & OP_FAR)
-                continue;
             set_range(reader, &reach);
+            if (reader->program->ops.at[mark->value].flags & OP_FAR) {
+                VEC_PUSH(reader->scratch, *rigid, reach);
+                continue;
+            }
         }
         reaches->at[kept++] = reach;
     }
@@ -164,7 +173,7 @@ static void check_reach(Reader *reader, const Reach *reach)
         "'%.*s' is out of reach: it is %lld bytes away, and '%s' takes %s %d", QUOTED(reader, span),
         (long long)bytes, machine_string(reader->machine, placed_form(reader, mark)->name),
         ahead ? "at most" : "at least", (int)(ahead ? reach->high : reach->low));
-    if (op_info(reader->machine, op)->relax)
+    if (op_info(reader->machine, op)->relax && !(op->flags & OP_FAR))
         READ_NOTE(reader, error, "the assembler would rewrite this line, but not %s",
                   op->flags & OP_LITERAL ? "with '_' or under no-transform" : "in a bundle");
     operation_disown(reader, op, true);
@@ -219,12 +228,13 @@ void layout_compute(Reader *reader)
     for (uint32_t i = 0; i < reader->marks.count; i++) {
         const Mark *mark = &reader->marks.at[i];
 
+        mark_prefetch(reader, i);
         if (mark->kind == MARK_OPERATION && target_resolve(reader, mark))
             gather(reader, i, &elastic, &rigid);
     }
     for (unsigned round = 0;; round++) {
         assign_addresses(reader, false);
-        if (!relax_round(reader, &elastic,
+        if (!relax_round(reader, &elastic, &rigid,
                          round < EXACT_ROUNDS ? 0 : INT64_C(1) << (round - EXACT_ROUNDS)))
             break;
     }

@@ -9,7 +9,8 @@ typedef struct {
     VEC(Row) rows; /* Of one section. */
     Slice section;
     uint32_t section_count;
-    Symbols locals; /* The section's symbols, with their addresses. */
+    uint32_t beyond; /* The nearest target after the last row, or NONE. */
+    Symbols locals;  /* The section's symbols, with their addresses. */
     Arena *per_section;
     Symbols functions; /* How often each name has been used. */
     const Row *symbol; /* The last one written. */
@@ -87,6 +88,8 @@ static void flag_target(Listing *listing, uint32_t address)
         else
             high = middle;
     }
+    if (low == listing->rows.count)
+        listing->beyond = MIN(listing->beyond, address);
     for (; low < listing->rows.count && listing->rows.at[low].address == address; low++) {
         if (listing->rows.at[low].kind == ROW_CODE || listing->rows.at[low].kind == ROW_DATA) {
             listing->rows.at[low].is_target = true;
@@ -214,11 +217,21 @@ static void write_row(Listing *listing, const Row *row)
 
 static void write_section(Listing *listing)
 {
+    const Machine *machine = listing->reader->machine;
+
+    listing->beyond = NONE;
     for (uint32_t i = 0; i < listing->rows.count; i++)
         if (listing->rows.at[i].kind == ROW_CODE)
             flag_targets(listing, &listing->rows.at[i]);
     for (uint32_t i = 0; i < listing->rows.count && listing->out.count <= READ_SIZE_LIMIT; i++)
         write_row(listing, &listing->rows.at[i]);
+    /* A loop may end where the section does. */
+    if (listing->beyond != NONE &&
+        listing->beyond - listing->rows.at[listing->rows.count - 1].address <=
+            machine->formats[machine->format_count - 1].bytes) {
+        write_label(listing, listing->beyond);
+        text_char(&listing->out, ':');
+    }
     /* Nothing falls from one section into the next. */
     text_put(&listing->out, listing->rows.count ? "\t.byte\t0\n" : "");
     listing->rows.count = 0;

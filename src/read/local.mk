@@ -35,6 +35,7 @@ libcore_la_SOURCES += \
 	src/read/reader.h \
 	src/read/remarks.c \
 	src/read/sections.c \
+	src/read/shortcut.c \
 	src/read/statement.c \
 	src/read/unknown.c
 

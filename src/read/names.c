@@ -133,6 +133,16 @@ static void report_redefinition(Reader *reader, SymbolId id, Span span)
                     reader_symbol(reader, id)->span, "the first definition is here");
 }
 
+/* The assembler lets a label be repeated at the same place. */
+static bool is_label_here(const Reader *reader, SymbolId id)
+{
+    const Symbol *symbol = reader_symbol(reader, id);
+    const SectionState *section = &reader->sections.at[reader->section];
+
+    return reader->names.at[id].mark != NONE && symbol->section == reader->section &&
+           symbol->value == section->size && reader->names.at[id].run == section->run;
+}
+
 void name_define(Reader *reader, Span span)
 {
     const bool colon = reader->program->source.text[span.end - 1] == ':';
@@ -141,10 +151,10 @@ void name_define(Reader *reader, Span span)
     const SymbolId id =
         first >= '0' && first <= '9' ? numeric_label(reader, name, 1, true) : name_at(reader, name);
 
-    if (name_is_defined(reader, id))
-        report_redefinition(reader, id, name);
-    else
+    if (!name_is_defined(reader, id))
         place_label(reader, id, span);
+    else if (!is_label_here(reader, id))
+        report_redefinition(reader, id, name);
 }
 
 void name_assign(Reader *reader, Span span, Sum sum, bool fixed)

@@ -142,8 +142,9 @@ static bool judge_numbers(Reader *reader, Op *op, bool packed)
 {
     const Machine *machine = reader->machine;
     const OpcodeId bundled = op_info(machine, op)->form[FORM_BUNDLED];
+    if (op_immediates_fit(machine, op))
+        return true;
     Op placed = *op;
-
     if (packed && bundled && !(op->flags & OP_LITERAL))
         placed.opcode = bundled;
     if (op_immediates_fit(machine, &placed))
@@ -298,7 +299,7 @@ static OpcodeId find_opcode(Reader *reader, Draft *draft)
     const Span name = {reader->head.begin + literal, reader->head.end};
     OpcodeId opcode = find_spelling(reader, draft, reader_text(reader, name), span_length(name));
 
-    if (literal || !reader_in_mode(reader, REGION_TRANSFORM))
+    if (literal)
         draft->op.flags |= OP_LITERAL;
     if (opcode || draft->count != 2)
         return opcode;
@@ -345,15 +346,29 @@ static void keep_immediates(Reader *reader, Draft *draft)
 
     for (unsigned i = 0; i < info->immediate_count && !waits; i++)
         op->symbol = sum_split(reader, draft->sum[i], &op->imm[i]);
-    if (!waits && !opcode_has_label(info))
-        return;
-    const uint32_t mark = reader_mark(reader, MARK_OPERATION, reader->program->ops.count);
-    if (draft->scratch || (info->relax == RELAX_CALL && reader_in_mode(reader, REGION_LONGCALLS)))
-        op->flags |= OP_LONG;
     if (waits) {
         op->flags |= OP_PENDING;
-        VEC_PUSH(reader->scratch, reader->pending, (Pending){mark, {draft->sum[0], draft->sum[1]}});
+        VEC_PUSH(reader->scratch, reader->pending,
+                 (Pending){reader->marks.count, {draft->sum[0], draft->sum[1]}});
     }
+}
+
+void operation_add(Reader *reader, bool has_scratch)
+{
+    const OpId id = reader->program->ops.count++;
+    Op *op = &reader->program->ops.at[id];
+    const Opcode *info = op_info(reader->machine, op);
+
+    if (!reader_in_mode(reader, REGION_TRANSFORM))
+        op->flags |= OP_LITERAL;
+    if (op->flags & OP_PENDING || opcode_has_label(info)) {
+        const uint32_t mark = reader_mark(reader, MARK_OPERATION, id);
+
+        reader->marks.at[mark].is_control = info->traits & TRAIT_CONTROL;
+        if (has_scratch || (info->relax == RELAX_CALL && reader_in_mode(reader, REGION_LONGCALLS)))
+            op->flags |= OP_LONG;
+    }
+    bundle_take(reader);
 }
 
 void operation_read(Reader *reader)
@@ -376,8 +391,8 @@ void operation_read(Reader *reader)
         use_arguments(reader);
         operation_disown(reader, &draft.op, invalid || reader->faulty);
     }
-    VEC_PUSH(reader->arena, reader->program->ops, draft.op);
-    bundle_take(reader);
+    *operation_next(reader) = draft.op;
+    operation_add(reader, draft.scratch > 0);
 }
 
 void operation_invalid(Reader *reader, Span span)
@@ -385,8 +400,8 @@ void operation_invalid(Reader *reader, Span span)
     Op op = {.span = span};
 
     operation_disown(reader, &op, true);
-    VEC_PUSH(reader->arena, reader->program->ops, op);
-    bundle_take(reader);
+    *operation_next(reader) = op;
+    operation_add(reader, false);
 }
 
 /* `movi a2, a3` assembles, as the address of a symbol that the linker will not find. */

@@ -258,7 +258,7 @@ static void find_computed_jumps(Reader *reader)
         const Mark *mark = &reader->marks.at[i];
         Taint taints[AR_LIMIT];
 
-        if (mark->kind != MARK_OPERATION || mark->bundle < done ||
+        if (mark->kind != MARK_OPERATION || mark->is_control || mark->bundle < done ||
             label_taken(reader, &program->ops.at[mark->value]) == NONE)
             continue;
         done = function_around(reader, mark->bundle).end;

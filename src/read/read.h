@@ -16,6 +16,7 @@ typedef struct ReadOptions {
     bool flat;               /* The text is our own output: nothing is left to expand. */
     bool longcalls;          /* As for the assembler's --longcalls. */
     bool no_preprocess;      /* Even a name ending in .S is plain assembly. */
+    bool grammar_only;       /* Takes no shortcut, so that tests can compare the two ways. */
     unsigned jobs;
     const char *const *include_dirs; /* These lists end with NULL, or are NULL. */
     const char *const *symbols;      /* NAME=VALUE, as for --defsym. */
@@ -32,5 +33,7 @@ Program *read_program(Arena *arena, const Machine *machine, const char *name, co
 int read_descriptor(int descriptor, Text *out);
 /* The same for a file by name. */
 int read_file(const char *path, Text *out);
+/* What an errno means. */
+const char *error_text(Arena *arena, int error);
 
 #endif

@@ -38,7 +38,8 @@ typedef struct Mark {
     uint32_t bytes; /* Of its data and its bundles. */
     uint32_t address;
     uint16_t section;
-    uint8_t kind; /* MarkKind */
+    uint8_t kind;    /* MarkKind */
+    bool is_control; /* Of a MARK_OPERATION. */
 } Mark;
 
 typedef struct Gap {
@@ -162,11 +163,17 @@ enum {
 };
 /* These share Op.flags until layout. */
 enum {
+    OP_FITS = 1 << 13,    /* Its immediates are known to be in range. */
     OP_PENDING = 1 << 14, /* Its immediates are in Reader.pending. */
     OP_LONG = 1 << 15,    /* A call under longcalls, or a jump with a scratch register. */
 };
 
+enum { PREFETCH_DISTANCE = 24 };
+/* GCC drops calls to a function that only prefetches, unless it is inlined first. */
+#define PREFETCHER __attribute__((always_inline)) static inline void
+
 typedef struct Directive Directive;
+typedef struct Shortcut Shortcut;
 
 typedef struct Reader {
     Arena *arena, *scratch; /* The program's, and one that goes when reading ends. */
@@ -179,7 +186,11 @@ typedef struct Reader {
     /* Scanning. */
     void *scanner;
     uint32_t offset, supplied, end; /* Scanned so far; given to the scanner; to stop at. */
-    uint32_t expand_from;           /* Where a statement that needs expansion starts, or NONE. */
+    uint32_t piece;                 /* How much to give it next. */
+    bool between_statements;
+    Shortcut *shortcut;
+    uint32_t shortcut_end;
+    uint32_t expand_from; /* Where a statement that needs expansion starts, or NONE. */
     bool expanding;
     bool stopped;                       /* A limit was passed, and the rest is not read. */
     bool ended;                         /* By that, or by .end. */
@@ -303,9 +314,27 @@ static inline bool reader_in_mode(const Reader *reader, RegionKind kind)
 
 static inline uint32_t reader_mark(Reader *reader, MarkKind kind, uint32_t value)
 {
-    VEC_PUSH(reader->scratch, reader->marks,
-             (Mark){reader->program->bundles.count, value, 0, 0, reader->section, (uint8_t)kind});
+    VEC_PUSH(
+        reader->scratch, reader->marks,
+        (Mark){reader->program->bundles.count, value, 0, 0, reader->section, (uint8_t)kind, false});
     return reader->marks.count - 1;
+}
+
+/* Whether it takes a format of several slots, in which nothing relaxes. */
+static inline bool bundle_is_packed(const Bundle *bundle)
+{
+    return bundle->op_count > 1;
+}
+
+/* A pass over the marks visits operations too far apart for the processor to foresee. */
+PREFETCHER mark_prefetch(const Reader *reader, uint32_t index)
+{
+    const Mark *ahead = &reader->marks.at[MIN(index + PREFETCH_DISTANCE, reader->marks.count - 1)];
+
+    if (ahead->bundle < reader->program->bundles.count)
+        __builtin_prefetch(&reader->program->bundles.at[ahead->bundle]);
+    if (ahead->kind == MARK_OPERATION)
+        __builtin_prefetch(&reader->program->ops.at[ahead->value]);
 }
 
 static inline BundleId mark_end(const Reader *reader, const Mark *mark)
@@ -338,7 +367,6 @@ bool text_admit(Reader *reader, Source *file, const Span *included_at);
 /* file.c */
 /* As read_file, but refuses devices and pipes, which may never end. */
 int read_regular_file(const char *path, Text *out);
-const char *error_text(Arena *arena, int error);
 
 /* preprocess.c */
 bool preprocess_wanted(const Reader *reader);
@@ -355,6 +383,11 @@ void listing_convert(Reader *reader);
 void reader_parse(Reader *reader, Span span);
 /* The value of the expression in a part of the text; false after an error. */
 bool reader_evaluate(Reader *reader, Span span, int64_t *number);
+
+/* shortcut.c */
+void shortcut_begin(Reader *reader, Span span);
+/* Reads the plain statements from an offset on, and returns where it stopped. */
+uint32_t shortcut_read(Reader *reader, uint32_t offset);
 
 /* statement.c */
 /* Without the blanks at either end. */
@@ -406,6 +439,13 @@ void names_finish(Reader *reader);
 
 /* operation.c */
 void operation_read(Reader *reader);
+/* Room for the next operation, which operation_add keeps once its operands are in place. */
+static inline Op *operation_next(Reader *reader)
+{
+    VEC_RESERVE(reader->arena, reader->program->ops, 1);
+    return &reader->program->ops.at[reader->program->ops.count];
+}
+void operation_add(Reader *reader, bool has_scratch);
 /* Stands in for a statement that could not be parsed. */
 void operation_invalid(Reader *reader, Span span);
 /* Checks the immediates, and marks the operation if they make it relax. */
@@ -429,8 +469,7 @@ bool bundle_outside(Reader *reader, Span span, const char *what);
 void bundle_take(Reader *reader);
 /* Whether the statement was the name of the bundle's format. */
 bool bundle_name_format(Reader *reader);
-/* Whether it takes a format of several slots, in which nothing relaxes. */
-bool bundle_is_packed(const Bundle *bundle);
+
 /* Updates the size of a mark's first bundle, after its operation has relaxed. */
 void bundle_resize(Reader *reader, Mark *mark);
 

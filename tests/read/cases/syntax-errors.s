@@ -6,7 +6,7 @@
 	movi a2, f@middle
 	12 monkeys
 	?
-twice: twice:
+twice: nop; twice:
 	j 7b
 	j 8f
 	.word "text"

@@ -1,0 +1,324 @@
+/* Most statements are a name and a list of registers, numbers and names. Splitting those here costs
+ * a fraction of what tokens and a parser's stack do. The shortcut reports nothing: it leaves
+ * whatever is unusual or wrong to the grammar, and the tests compare the two. */
+#include "read/directive.h"
+
+#include "program/relax.h"
+
+enum { WORD = 8, SLACK = 2 * WORD, CACHE_BITS = 10, ITEM_LIMIT = 8, DIGIT_LIMIT = 15 };
+
+/* What a mnemonic, directive or register of up to two words stands for. */
+typedef struct {
+    uint64_t key[2];
+    const Directive *directive;
+    OpcodeId opcode;
+    uint16_t flags; /* OpFlag */
+    Reg reg;
+} Meaning;
+
+struct Shortcut {
+    Meaning cache[1 << CACHE_BITS];
+    Meaning uncached;
+};
+
+static uint64_t word_at(const char *at)
+{
+    uint64_t word;
+
+    memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* A mask of the bytes before the first that is below '.', or is ':' or ';'. */
+static uint64_t token_mask(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 255, colons = (word | ones) ^ ones * ';';
+    const uint64_t stops = (((word - ones * '.') & ~word) | ((colons - ones) & ~colons)) & ones
+                                                                                               << 7;
+
+    return stops ? ((stops & (0 - stops)) >> 7) - 1 : UINT64_MAX;
+}
+
+static unsigned mask_bytes(uint64_t mask)
+{
+    return mask == UINT64_MAX ? WORD : (unsigned)__builtin_ctzll(~mask) / 8;
+}
+
+static const char *past_name(const char *at)
+{
+    while (is_name_character(*at))
+        at++;
+    return at;
+}
+
+static const char *past_blanks(const char *at)
+{
+    while (*at == ' ' || *at == '\t' || *at == '\r')
+        at++;
+    return at;
+}
+
+static void look_up(const Machine *machine, const char *name, size_t length, Meaning *meaning)
+{
+    meaning->directive = directive_find(name, length);
+    meaning->reg = machine_register(machine, name, length);
+    meaning->opcode = *name == '_' ? OPCODE_UNKNOWN : machine_opcode(machine, name, length);
+    const Alias *alias = meaning->opcode ? NULL : machine_alias(machine, name, length);
+    meaning->flags = alias ? OP_SPELLED : 0;
+    if (alias && !alias->scratch_operands)
+        meaning->opcode = alias->opcode;
+}
+
+static inline Meaning *cached(const Reader *reader, uint64_t key)
+{
+    return &reader->shortcut->cache[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
+}
+
+/* For a name that is long, or is not in the cache yet. */
+__attribute__((noinline)) static const Meaning *find_meaning(const Reader *reader, const char *name,
+                                                             const char **end)
+{
+    uint64_t mask = token_mask(word_at(name)), key[2] = {word_at(name) & mask, 0};
+    Meaning *meaning = &reader->shortcut->uncached;
+
+    *end = name + mask_bytes(mask);
+    if (mask == UINT64_MAX) {
+        mask = token_mask(word_at(*end));
+        key[1] = word_at(*end) & mask;
+        *end += mask_bytes(mask);
+    }
+    if (mask == UINT64_MAX) {
+        *end = past_name(*end);
+    } else {
+        meaning = cached(reader, key[0] + key[1]);
+        if (meaning->key[0] == key[0] && meaning->key[1] == key[1] && key[0])
+            return meaning;
+        memcpy(meaning->key, key, sizeof key);
+    }
+    look_up(reader->machine, name, (size_t)(*end - name), meaning);
+    return meaning;
+}
+
+static inline const Meaning *take_meaning(const Reader *reader, const char **at)
+{
+    const uint64_t mask = token_mask(word_at(*at)), key = word_at(*at) & mask;
+    const Meaning *meaning = cached(reader, key);
+    const char *end;
+
+    if (meaning->key[0] == key && key && mask != UINT64_MAX) {
+        *at += mask_bytes(mask);
+        return meaning;
+    }
+    meaning = find_meaning(reader, *at, &end);
+    *at = end;
+    return meaning;
+}
+
+static Span span_between(const Reader *reader, const char *begin, const char *end)
+{
+    const char *text = reader->program->source.text;
+
+    return (Span){(uint32_t)(begin - text), (uint32_t)(end - text)};
+}
+
+/* A decimal or hexadecimal number, or a name other than `.`. Returns its end, or NULL. */
+static inline const char *take_item(const char *at, int64_t *number, bool *is_name)
+{
+    const bool negative = *at == '-';
+    const char *first = at + negative;
+    uint64_t value = 0;
+
+    *is_name = (uint8_t)(*first - '0') >= 10;
+    if (*is_name) {
+        first = past_name(at);
+        return first > at + (*at == '.') ? first : NULL;
+    }
+    if (first[0] == '0' && first[1] == 'x') {
+        for (at = first += 2; digit_value(*at) < 16; at++)
+            value = value << 4 | digit_value(*at);
+    } else {
+        for (at = first + (*first == '0'); *first != '0' && (uint8_t)(*at - '0') < 10; at++)
+            value = value * 10 + (uint64_t)(*at - '0');
+    }
+    *number = (int64_t)(negative ? 0 - value : value);
+    return at > first && at - first <= DIGIT_LIMIT ? at : NULL;
+}
+
+static bool ends_statement(char c)
+{
+    return c == '\n' || c == ';' || c == '}' || c == '#';
+}
+
+static inline const char *past_comma(const char *at)
+{
+    if (at[0] == ',' && at[1] == ' ' && at[2] > ' ')
+        return at + 2;
+    at = past_blanks(at);
+    return *at == ',' ? past_blanks(at + 1) : NULL;
+}
+
+static inline const char *take_register(const Reader *reader, const char *at,
+                                        const Operand *operand, Reg *reg)
+{
+    const RegFile *file = &reader->machine->files[operand->file];
+
+    *reg = take_meaning(reader, &at)->reg;
+    return (unsigned)*reg - file->first < file->count && operand->span <= 1 ? at : NULL;
+}
+
+/* These return where the statement ends, or NULL having changed nothing. */
+static const char *take_operation(Reader *reader, const char *head, const char *at,
+                                  const Meaning *meaning)
+{
+    const Opcode *info = &reader->machine->opcodes[meaning->opcode];
+    Op *op = operation_next(reader);
+    const char *end = at, *name = NULL;
+    bool fits = !info->immediate_sum;
+
+    *op = (Op){.opcode = meaning->opcode, .symbol = NONE};
+    const uint16_t flags = meaning->flags;
+    if (info->operand_count && *at != '\t' && *at != ' ')
+        return NULL;
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        const Operand *operand = &info->operand[i];
+        int64_t number = 0;
+        bool is_name;
+
+        if (!(at = i ? past_comma(end) : past_blanks(end + 1)))
+            return NULL;
+        if (operand->kind == OPERAND_REGISTER) {
+            if (!(end = take_register(reader, at, operand, &op->reg[i])))
+                return NULL;
+            continue;
+        }
+        end = take_item(at, &number, &is_name);
+        if (!end || number != (int32_t)number || (is_name && operand->kind != OPERAND_LABEL))
+            return NULL;
+        op->imm[operand->immediate] = (int32_t)number;
+        fits &= operand->kind == OPERAND_LABEL ||
+                range_holds(&reader->machine->ranges[operand->range], number);
+        name = is_name ? at : NULL;
+    }
+    if (at = past_blanks(end), !ends_statement(*at))
+        return NULL;
+    op->flags = fits ? flags | OP_FITS : flags;
+    op->span = span_between(reader, head, end);
+    if (name)
+        op->symbol = sum_split(reader, name_value(reader, span_between(reader, name, end)),
+                               &op->imm[info->immediate_count - 1]);
+    operation_add(reader, false);
+    return at;
+}
+
+static const char *take_text(const Reader *reader, const char *at, Argument *item)
+{
+    const char *end = at;
+
+    while (!ends_statement(*end) && *end != '"' && *end != '/')
+        end++;
+    *item =
+        (Argument){.span = span_trim(reader, span_between(reader, at, end)), .kind = ARGUMENT_TEXT};
+    return end;
+}
+
+static const char *take_directive(Reader *reader, const char *head, const char *at,
+                                  const Directive *directive)
+{
+    const Span name = span_between(reader, head, at);
+    Argument items[ITEM_LIMIT];
+    unsigned count = 0;
+
+    if (reader->in_braces || directive->syntax == SYNTAX_EXPANDED ||
+        directive->end == declare_end || (*at != '\t' && *at != ' ' && *at != '\r' && *at != '\n'))
+        return NULL;
+    at = past_blanks(at);
+    if (*at == '=' || *at == ':' || *at == '\f' || *at == '\v')
+        return NULL;
+    if (directive->syntax == SYNTAX_TEXT && !ends_statement(*at))
+        at = take_text(reader, at, &items[count++]);
+    for (; directive->syntax != SYNTAX_TEXT && !ends_statement(*at); count++) {
+        const char *begin = count ? past_comma(at) : at;
+        int64_t number = 0;
+        bool is_name;
+
+        if (count == ITEM_LIMIT || !begin || !(at = take_item(begin, &number, &is_name)))
+            return NULL;
+        items[count] = (Argument){sum_number(number), span_between(reader, begin, at),
+                                  is_name ? ARGUMENT_NAME : ARGUMENT_SUM};
+        at = past_blanks(at);
+    }
+    if (!ends_statement(*at))
+        return NULL;
+    reader->head = name;
+    reader->directive = directive;
+    for (unsigned i = 0; i < count; i++)
+        statement_argument(reader, &items[i]);
+    statement_end(reader);
+    return at;
+}
+
+static const char *take_statement(Reader *reader, const char *head)
+{
+    const char *at = head;
+
+    /* Labels are many and are seldom repeated, so they are kept out of the cache. */
+    if (head[0] != '.' || head[1] != 'L') {
+        const Meaning *meaning = take_meaning(reader, &at);
+
+        if (meaning->opcode && *at != ':')
+            return take_operation(reader, head, at, meaning);
+        if (meaning->directive && *at != ':')
+            return take_directive(reader, head, at, meaning->directive);
+    }
+    at = past_name(head);
+    if (at == head || *at != ':' || digit_value(*head) < 10)
+        return NULL;
+    statement_label(reader, span_between(reader, head, at + 1));
+    return at + 1;
+}
+
+static const char *take_punctuation(Reader *reader, const char *at, const char *end)
+{
+    if (*at == '{') {
+        bundle_open(reader, span_between(reader, at, at).begin);
+    } else if (*at == '}') {
+        bundle_close(reader, span_between(reader, at, at + 1).end);
+    } else if (*at == '#') {
+        end = memchr(at, '\n', (size_t)(end - at));
+        reader_comment(reader, span_between(reader, at, end));
+        return end;
+    }
+    return at + 1;
+}
+
+void shortcut_begin(Reader *reader, Span span)
+{
+    const char *text = reader->program->source.text;
+
+    /* Stopping after a newline, short of the text's end, spares every loop a bound. */
+    reader->shortcut_end =
+        span_length(span) > SLACK && !reader->options->grammar_only ? span.end - SLACK : span.begin;
+    while (reader->shortcut_end > span.begin && text[reader->shortcut_end - 1] != '\n')
+        reader->shortcut_end--;
+    if (!reader->shortcut && reader->shortcut_end > span.begin)
+        reader->shortcut = NEW(reader->scratch, Shortcut, 1);
+}
+
+uint32_t shortcut_read(Reader *reader, uint32_t offset)
+{
+    const char *text = reader->program->source.text, *end = text + reader->shortcut_end;
+    const char *at = text + offset;
+
+    while (at < end && !reader->ended) {
+        at = past_blanks(at);
+        const char *next = ends_statement(*at) || *at == '{' ? take_punctuation(reader, at, end)
+                                                             : take_statement(reader, at);
+        if (!next)
+            break;
+        at = next + (*next == '\n' && next < end);
+    }
+    return (uint32_t)(at - text);
+}
