@@ -1,27 +1,28 @@
 libcore_la_SOURCES += \
-	src/api/check.c \
+	src/api/check_files.c \
 	src/api/cores.c \
 	src/api/describe.c \
 	src/api/host.c src/api/host.h \
 	src/api/import.c \
 	src/api/job.c src/api/job.h \
-	src/api/run.c \
-	src/api/schedule.c \
+	src/api/run_files.c \
+	src/api/schedule_file.c \
 	src/api/slot_names.c src/api/slot_names.h \
-	src/api/tables.c \
+	src/api/overlays.c \
 	src/api/verify.c
 
 include_HEADERS = src/api/flixsched.h
 
+DEPENDED_LIBS = $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(CADICAL_LIBS) -pthread
 if SHARED_LIBRARY
 lib_LTLIBRARIES = libflixsched.la
 libflixsched_la_SOURCES =
 libflixsched_la_LIBADD = libcore.la
 libflixsched_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols-regex '^flixsched_'
 PC_LIBS =
-PC_PRIVATE_LIBS = $(libcore_la_LIBADD) -pthread
+PC_PRIVATE_LIBS = $(DEPENDED_LIBS)
 else
-PC_LIBS = $(libcore_la_LIBADD) -pthread
+PC_LIBS = $(DEPENDED_LIBS)
 PC_PRIVATE_LIBS =
 endif
 
@@ -29,6 +30,7 @@ endif
 # all but the public names are local.
 lib_LIBRARIES = libflixsched.a
 libflixsched_a_SOURCES =
+libflixsched_a_AR = $(AR) cr
 libflixsched_a_LIBADD = libflixsched.$(OBJEXT)
 libflixsched.$(OBJEXT): libcore.la
 	$(AM_V_GEN)$(CC) -r -nostdlib $(PARTIAL_LINK_FLAGS) -o $@.tmp \
