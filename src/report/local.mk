@@ -31,3 +31,5 @@ EXTRA_DIST += src/report/page.css
 src/report/page_css.inc: src/report/page.css
 	$(AM_V_GEN)$(MKDIR_P) src/report && \
 	sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n",/' $(srcdir)/src/report/page.css >$@.new && mv $@.new $@
+
+dist_doc_DATA += docs/ci.md docs/report.md

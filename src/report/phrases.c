@@ -125,10 +125,10 @@ static void say_multiplies(Speaker *speaker, Multiplies multiplies)
     const uint64_t possible = (uint64_t)multiplies.cycles * multiplies.peak;
 
     text_ratio(out, multiplies.count, multiplies.cycles);
-    text_printf(out, " a cycle: %u%% of the peak of %u for these opcodes",
+    text_printf(out, " a cycle, %u%% of these opcodes' peak of %u",
                 (unsigned)((multiplies.count * 100 + possible / 2) / possible), multiplies.peak);
     if (speaker->overview->peak_multiplies > multiplies.peak)
-        text_printf(out, " (%u for the core)", speaker->overview->peak_multiplies);
+        text_printf(out, " (core: %u)", speaker->overview->peak_multiplies);
     say(speaker, "MACs");
 }
 
@@ -158,23 +158,28 @@ Statements function_statements(Arena *arena, const Overview *overview,
     return speaker.said;
 }
 
-static void say_speed(Speaker *speaker, const LoopFacts *loop)
+void phrase_rate_unit(Text *out, const LoopFacts *loop)
 {
-    Text *out = &speaker->text;
-
-    text_rate(out, loop->rate);
     text_printf(out, " cycle%s an iteration",
                 loop->rate.cycles == loop->rate.iterations ? "" : "s");
     if (!loop->innermost)
         text_put(out, ", with one pass of each loop inside");
-    if (loop->unrolled > 1)
-        text_printf(out, ", %u iterations a pass", loop->unrolled);
-    if (loop->timeline.stall_cycles)
-        text_printf(out, "; stalls take %u of a pass's %u", loop->timeline.stall_cycles,
-                    loop->timeline.cycles);
     if (!loop->unbounded && !rate_exceeds(loop->rate, loop_facts_bound(loop)))
-        text_put(out, "; at its bound");
-    say(speaker, "speed");
+        text_put(out, ", at its bound");
+}
+
+static void say_pass(Speaker *speaker, const LoopFacts *loop)
+{
+    Text *out = &speaker->text;
+
+    if (loop->unrolled == 1 && !loop->timeline.stall_cycles)
+        return;
+    put_count(out, loop->unrolled, "iteration");
+    text_put(out, " in ");
+    put_count(out, loop->timeline.cycles, "cycle");
+    if (loop->timeline.stall_cycles)
+        text_printf(out, ", %u of them stalled", loop->timeline.stall_cycles);
+    say(speaker, "one pass");
 }
 
 static void say_bounds(Speaker *speaker, const LoopFacts *loop)
@@ -208,7 +213,7 @@ Statements loop_statements(Arena *arena, const Overview *overview, const LoopFac
     Speaker speaker = {.overview = overview, .text = {.arena = arena}};
     Text *out = &speaker.text;
 
-    say_speed(&speaker, loop);
+    say_pass(&speaker, loop);
     say_budget(&speaker, loop->budget, loop->rate);
     say_bounds(&speaker, loop);
     say_multiplies(&speaker, loop->multiplies);

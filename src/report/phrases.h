@@ -18,7 +18,9 @@ Statements loop_statements(Arena *arena, const Overview *overview, const LoopFac
 
 /* "loop .L3 at line 12" */
 void phrase_loop(Text *out, const LoopFacts *loop, const char *file);
-/* ".L3 at line 12: 5 cycles, 2 of them stalls" */
+/* What follows a loop's rate: " cycles an iteration, at its bound" */
+void phrase_rate_unit(Text *out, const LoopFacts *loop);
+/* "block .L3 at line 12: 5 cycles, 2 stalled" */
 void phrase_block(Text *out, const Timeline *block, const char *file);
 /* "stalls 4 cycles [H2]: ... waits for a3 from ..." */
 void phrase_wait(Text *out, const Wait *wait, const char *file);

@@ -62,7 +62,7 @@ static void put_operation(Page *page, const Step *step, unsigned columns)
                 step->on_chain ? "*" : "");
     text_add(&page->phrase, text, mnemonic);
     put_phrase(page);
-    text_put(page->out, "</b><span>");
+    text_put(page->out, "</b> <span>");
     escape_html(page->out, text + mnemonic);
     text_put(page->out, "</span>");
 }
@@ -164,8 +164,8 @@ static void put_loop(Page *page, const FunctionFacts *function, const LoopFacts 
     put_phrase(page);
     text_put(out, "</h3><p class=\"figure\"><b>");
     text_rate(out, loop->rate);
-    text_printf(out, "</b> cycle%s an iteration",
-                loop->rate.cycles == loop->rate.iterations ? "" : "s");
+    text_put(out, "</b>");
+    phrase_rate_unit(out, loop);
     if (before && rate_exceeds(before->rate, loop->rate)) {
         text_put(out, " <i>");
         text_ratio(out, (uint64_t)before->rate.cycles * loop->rate.iterations,

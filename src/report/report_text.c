@@ -174,6 +174,9 @@ static void put_loop(Printer *printer, const LoopFacts *loop)
 {
     text_put(printer->out, "\n  ");
     phrase_loop(&printer->phrase, loop, printer->file);
+    text_put(&printer->phrase, ": ");
+    text_rate(&printer->phrase, loop->rate);
+    phrase_rate_unit(&printer->phrase, loop);
     end_with_phrase(printer);
     put_statements(printer->out, loop_statements(printer->arena, printer->overview, loop), 4);
     for (uint32_t i = 0; i < loop->usage.count; i++)

@@ -2,10 +2,10 @@
 
 #include "machine/slots.h"
 
-const char *port_name(Port port)
+static const char *port_name(Port port)
 {
     static const char *const names[PORT_COUNT] = {"memory ports", "store port", "read ports",
-                                                  "write ports", "accumulate port"};
+                                                  "write ports", "accumulator port"};
 
     return names[port];
 }
@@ -19,14 +19,15 @@ static uint32_t port_count(const Machine *machine, Port port)
     return counts[port];
 }
 
-/* A limit is one resource by name, or several slots: "slots 2 and 3". */
+/* A limit reads "the store port" or "slots 2 and 3", and then perhaps ", plus" other cycles. */
 static bool limit_names(const char *limit, const char *name)
 {
     const size_t prefix = strlen("slot");
+    const char *rest = strstr(limit, ", plus");
 
     if (strncmp(limit, "slot", prefix) == 0 && strncmp(name, "slot", prefix) == 0)
-        return strchr(limit, name[prefix + 1]);
-    return strcmp(limit, name) == 0;
+        return memchr(limit, name[prefix + 1], rest ? (size_t)(rest - limit) : strlen(limit));
+    return strstr(limit, name);
 }
 
 static void add_usage(Arena *arena, LoopFacts *loop, const char *name, uint32_t used,

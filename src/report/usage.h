@@ -4,8 +4,6 @@
 
 #include "report/facts.h"
 
-/* "memory ports" */
-const char *port_name(Port port);
 /* Lists the slots, and the ports that the loop's timeline uses. */
 void usage_of_loop(Arena *arena, const Machine *machine, LoopFacts *loop);
 /* Those of running a path once, in so many cycles. */
