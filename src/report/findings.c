@@ -305,6 +305,17 @@ uint32_t findings_left_out(const Findings *findings)
            findings->count[SEVERITY_WARNING] - shown_of(findings, SEVERITY_WARNING);
 }
 
+bool finding_has_untold_fix(const Finding *finding)
+{
+    for (uint32_t i = 0; finding->fix && i < finding->remarks.count; i++) {
+        const char *colon = strstr(finding->remarks.at[i].message, ": ");
+
+        if (colon && strcmp(colon + 2, finding->fix) == 0)
+            return false;
+    }
+    return finding->fix;
+}
+
 const char *severity_name(Severity severity)
 {
     static const char *const names[] = {"error", "warning", "note"};

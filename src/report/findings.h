@@ -71,6 +71,8 @@ uint32_t findings_shown(const Findings *findings);
 const Finding *findings_at(const Findings *findings, uint32_t index);
 /* How many errors and warnings the limit hides. */
 uint32_t findings_left_out(const Findings *findings);
+/* Whether it has a fix that none of its notes spells out. */
+bool finding_has_untold_fix(const Finding *finding);
 /* "error", "warning" or "note". */
 const char *severity_name(Severity severity);
 

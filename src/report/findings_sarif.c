@@ -147,14 +147,16 @@ static const char *full_message(Arena *arena, const Finding *finding, const char
 {
     Text text = {.arena = arena};
 
-    text_printf(&text, "%s.", first);
+    text_put(&text, first);
+    if (!text.count || text.at[text.count - 1] != '?')
+        text_char(&text, '.');
     for (uint32_t i = 0; i < count; i++) {
         if (remarks[i].uri)
             text_printf(&text, "\nNote: [%s](%u).", remarks[i].message, i + 1);
         else
             text_printf(&text, "\nNote: %s.", remarks[i].message);
     }
-    if (finding->fix && *finding->fix) {
+    if (finding_has_untold_fix(finding) && *finding->fix) {
         text_put(&text, "\nFix: ");
         for (const char *line = finding->fix; *line; line += strspn(line, "\r\n")) {
             const size_t length = strcspn(line, "\r\n");

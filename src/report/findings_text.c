@@ -130,7 +130,7 @@ void finding_write_text(const Finding *finding, bool colour, Text *out)
         text_char(out, '\n');
         put_excerpt(pen, &remark->location);
     }
-    if (finding->fix)
+    if (finding_has_untold_fix(finding))
         put_fix(pen, finding->fix);
 }
 
