@@ -1,8 +1,8 @@
 /* Records a program in a baseline, and compares it with one. */
 #include "base/hash.h"
-#include "program/loops.h"
 #include "report/baseline_file.h"
 #include "report/escape.h"
+#include "report/facts.h"
 #include "report/findings.h"
 #include "report/identity.h"
 #include "report/ratio.h"
@@ -12,9 +12,6 @@
 #include <stdlib.h>
 
 #define OUTSIDE_FUNCTIONS "(file)"
-
-/* Rates are recorded to three decimals. */
-static const double rounding = 0.001;
 
 typedef struct Keys {
     Arena *arena;
@@ -118,7 +115,8 @@ static void record_cycles(Arena *arena, json_t *entry, const Program *program, F
     for (LoopId id = 0; id < loops.count; id++) {
         const Loop *loop = &loops.at[id];
         const char *shape = shape_of(arena, program, loop);
-        json_t *cycles = json_of_ratio(loop->rate.cycles, loop->rate.iterations);
+        const Rate rate = rate_of_iteration(program, loop, loop->rate);
+        json_t *cycles = json_of_ratio(rate.cycles, rate.iterations);
 
         if (json_array_append_new(list, json_pack("{so ss}", "cycles", cycles, "shape", shape)) !=
             0)
@@ -199,22 +197,24 @@ static Span first_bundle_span(const Program *program, BlockId block)
     return block_bundles(program, &program->blocks.at[block])->span;
 }
 
+static const char *cycles_text(Arena *arena, double cycles)
+{
+    Text text = {.arena = arena};
+
+    text_ratio(&text, (uint64_t)(cycles * THOUSANDTHS), THOUSANDTHS);
+    return text_string(&text);
+}
+
 static void compare_loop(const Comparison *comparison, Timed now, double recorded)
 {
     const Program *program = comparison->program;
 
-    if (now.cycles < recorded + rounding)
+    if (now.cycles < recorded + 1.0 / THOUSANDTHS)
         return;
-    const Rate rate = comparison->loops.at[now.index].rate;
-    Text text = {.arena = comparison->arena};
-
-    text_put(&text, "this loop takes ");
-    text_ratio(&text, rate.cycles, rate.iterations);
-    text_put(&text, " cycles an iteration, up from ");
-    text_ratio(&text, (uint64_t)(recorded / rounding + 0.5), (uint64_t)(1 / rounding + 0.5));
     diagnose(comparison->diagnostics, RULE_BASELINE, SEVERITY_ERROR, &program->source,
              first_bundle_span(program, comparison->loops.at[now.index].header),
-             "%s in the baseline", text_string(&text));
+             "this loop takes %s cycles an iteration, up from %s in the baseline",
+             cycles_text(comparison->arena, now.cycles), cycles_text(comparison->arena, recorded));
 }
 
 static int fastest_first(const void *left, const void *right)
@@ -268,7 +268,8 @@ static void compare_loops(const Comparison *comparison, const json_t *list)
     }
     for (LoopId id = 0; id < comparison->loops.count; id++) {
         const Loop *loop = &comparison->loops.at[id];
-        const Timed timed = {(double)loop->rate.cycles / loop->rate.iterations, id};
+        const Rate rate = rate_of_iteration(comparison->program, loop, loop->rate);
+        const Timed timed = {(double)rate.cycles / rate.iterations, id};
         const uint32_t number =
             *tally_at(&numbers, shape_key(&seen_now, shape_of(arena, comparison->program, loop)));
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct Study {
-    Arena *arena;
+    Arena *arena, *scratch;
     const Subject *subject;
     const Program *program;
     const Function *function;
@@ -26,6 +26,12 @@ Subject subject_of(Arena *arena, const Program *program, bool trust_likely, unsi
     return subject;
 }
 
+Rate rate_of_iteration(const Program *program, const Loop *loop, Rate pass)
+{
+    return (Rate){pass.cycles,
+                  MAX(pass.iterations, 1) * loop_pass_iterations(program, loop->header)};
+}
+
 Rate loop_facts_bound(const LoopFacts *loop)
 {
     const LoopBounds *bounds = &loop->bounds;
@@ -40,21 +46,41 @@ static Site block_site(const Study *study, BlockId block)
                    block_bundles(study->program, &study->program->blocks.at[block])->span.begin);
 }
 
-static Rate each_iteration(Rate pass, uint32_t unrolled)
+static const char *kept(const Study *study, const char *text)
 {
-    return (Rate){pass.cycles, MAX(pass.iterations, 1) * unrolled};
+    return text ? arena_string(study->arena, text, strlen(text)) : NULL;
 }
 
 static void find_bounds(const Study *study, const Loop *loop, LoopFacts *facts)
 {
-    if (loop->block_count > 1)
+    LoopBounds *bounds = &facts->bounds;
+
+    if (loop->block_count > 1) {
         facts->unbounded =
             loop->innermost ? "its body has branches or calls" : "it holds other loops";
-    else
-        facts->unbounded = loop_analyse(study->arena, study->subject->permits, &study->lineages,
-                                        loop->header, &facts->bounds);
-    facts->bounds.resource = each_iteration(facts->bounds.resource, facts->unrolled);
-    facts->bounds.recurrence = each_iteration(facts->bounds.recurrence, facts->unrolled);
+        return;
+    }
+    arena_reset(study->scratch);
+    facts->unbounded = kept(study, loop_analyse(study->scratch, study->subject->permits,
+                                                &study->lineages, loop->header, bounds));
+    if (facts->unbounded)
+        return;
+    bounds->resource = rate_of_iteration(study->program, loop, bounds->resource);
+    bounds->recurrence = rate_of_iteration(study->program, loop, bounds->recurrence);
+    bounds->limit = kept(study, bounds->limit);
+    bounds->through = kept(study, bounds->through);
+    bounds->advice = kept(study, bounds->advice);
+    bounds->chain.at =
+        arena_copy(study->arena, bounds->chain.at, bounds->chain.count, sizeof(OpId));
+}
+
+static uint32_t loop_budget(const Study *study, const Loop *loop)
+{
+    const Annotation *budget = block_annotation(study->program, loop->header, ANNOTATION_BUDGET);
+
+    if (!budget && &study->loops.at[loop_around(&study->loops, loop->first)] == loop)
+        budget = block_annotation(study->program, loop->first, ANNOTATION_BUDGET);
+    return budget ? budget->value : NONE;
 }
 
 static int compare_step(const void *op, const void *step)
@@ -92,7 +118,6 @@ static void mark_chain(Arena *arena, LoopFacts *facts)
 static LoopFacts loop_facts(const Study *study, const Loop *loop)
 {
     const Program *program = study->program;
-    const Annotation *budget = block_annotation(program, loop->header, ANNOTATION_BUDGET);
     LoopFacts facts = {.site = block_site(study, loop->header),
                        .label = label_of(study->arena, program, loop->header),
                        .depth = loop->depth,
@@ -100,9 +125,9 @@ static LoopFacts loop_facts(const Study *study, const Loop *loop)
                        .innermost = loop->innermost,
                        .role = loop_role(program, loop->header),
                        .unrolled = loop_pass_iterations(program, loop->header),
-                       .budget = budget ? budget->value : NONE};
+                       .budget = loop_budget(study, loop)};
 
-    facts.rate = each_iteration(loop->rate, facts.unrolled);
+    facts.rate = rate_of_iteration(program, loop, loop->rate);
     find_bounds(study, loop, &facts);
     if (!loop->innermost)
         return facts;
@@ -190,7 +215,7 @@ FunctionFacts facts_of(Arena *arena, const Subject *subject, FunctionId id, bool
 {
     const Program *program = subject->program;
     const Function *function = &program->functions.at[id];
-    Study study = {arena, subject, program, function, loops_find(arena, program, id), {0}};
+    Study study = {arena, NULL, subject, program, function, loops_find(arena, program, id), {0}};
     FunctionFacts facts = {
         .name = function_name(program, id),
         .site = function->symbol == NONE
@@ -200,8 +225,10 @@ FunctionFacts facts_of(Arena *arena, const Subject *subject, FunctionId id, bool
         .budget = function_budget(program, function),
         .multiplies = multiplies_of(program, study.loops.path, study.loops.cycles)};
 
-    if (study.loops.count)
+    if (study.loops.count) {
+        study.scratch = arena_child(arena);
         study.lineages = lineages_compute(arena, program, id);
+    }
     facts.loops.at = NEW_RAW(arena, LoopFacts, study.loops.count);
     facts.loops.capacity = study.loops.count;
     for (LoopId loop = 0; loop < study.loops.count; loop++)

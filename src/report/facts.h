@@ -149,6 +149,8 @@ Subject subject_of(Arena *arena, const Program *program, bool trust_likely, unsi
 FunctionFacts facts_of(Arena *arena, const Subject *subject, FunctionId function,
                        bool block_dependences);
 
+/* From a rate for each pass of a loop, which may be unrolled, that for each original iteration. */
+Rate rate_of_iteration(const Program *program, const Loop *loop, Rate pass);
 /* The larger of a loop's two bounds. */
 Rate loop_facts_bound(const LoopFacts *loop);
 static inline bool rate_exceeds(Rate a, Rate b)

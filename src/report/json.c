@@ -5,11 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    THOUSANDTHS = 1000,
-    USUAL_BYTES = 1024,
-    DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)
-};
+enum { USUAL_BYTES = 1024, DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
 
 json_t *json_of_bytes(const char *bytes, size_t length)
 {

@@ -10,6 +10,8 @@
 
 #include <jansson.h>
 
+enum { THOUSANDTHS = 1000 };
+
 /* A string from any bytes; see utf8_mend. */
 json_t *json_of_bytes(const char *bytes, size_t length);
 /* The same, but null for NULL. */

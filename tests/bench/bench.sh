@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: make bench [SECTIONS='NAME...'] [SHAPES='NAME...']
+# usage: make bench [SECTIONS='NAME...'] [SHAPES='NAME...'] [SCALE=N]
 # Measures flixsched, beside its peers where they are installed. A figure that misses its target is
 # marked with "!"; a command that fails makes the benchmark fail.
 set -euo pipefail

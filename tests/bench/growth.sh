@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # What ten times the input costs, by CPU time so that other work on the machine matters little.
 
-# SHAPE:COUNT:DESCRIPTION; the small input is a tenth of COUNT.
+# SHAPE:COUNT:DESCRIPTION. The large input has COUNT times SCALE of them, and the small a tenth.
 growth_shapes=(
     'block:100000:operations in one block'
     'blocks:100000:tiny blocks'
@@ -65,6 +65,6 @@ bench_growth() {
         '31 8 11 7 8 8 7' Input Command 'Tenth CPU s' 'CPU s' Time 'Peak MiB' Memory
     for entry in "${growth_shapes[@]}"; do
         IFS=: read -r shape count description <<<"$entry"
-        [[ " ${SHAPES:-$shape} " != *" $shape "* ]] || growth_rows "$shape" "$count" "$description"
+        [[ " ${SHAPES:-$shape} " != *" $shape "* ]] || growth_rows "$shape" $((count * ${SCALE:-1})) "$description"
     done
 }

@@ -1,4 +1,5 @@
-# make bench [SECTIONS='kernels run throughput startup library growth'] [SHAPES='block nest ...']
+# make bench [SECTIONS='kernels run throughput startup library growth']
+#            [SHAPES='block nest ...'] [SCALE=10], for the growth section
 bench_programs = tests/bench/generate$(EXEEXT) tests/bench/library$(EXEEXT) \
 	tests/bench/measure$(EXEEXT)
 EXTRA_PROGRAMS = tests/bench/generate tests/bench/library tests/bench/measure
@@ -18,7 +19,7 @@ EXTRA_DIST += \
 
 bench: all
 	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs)
-	@SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)' SHAPES='$(SHAPES)' \
+	@SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)' SHAPES='$(SHAPES)' SCALE='$(SCALE)' \
 		bash $(srcdir)/tests/bench/bench.sh $(SECTIONS)
 
 clean-local: clean-bench
