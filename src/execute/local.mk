@@ -1,0 +1,25 @@
+libcore_la_SOURCES += \
+	src/execute/bytes.h \
+	src/execute/code.c src/execute/code.h \
+	src/execute/confirm.c src/execute/confirm.h \
+	src/execute/cpu.c src/execute/cpu.h \
+	src/execute/image.c src/execute/image.h \
+	src/execute/ram.c src/execute/ram.h \
+	src/execute/run.h \
+	src/execute/scalar.c \
+	src/execute/transfer.c \
+	src/execute/transfer_plan.c src/execute/transfer_plan.h \
+	src/execute/trial/compare.c \
+	src/execute/trial/describe.c \
+	src/execute/trial/duel.c src/execute/trial/duel.h \
+	src/execute/trial/input.c src/execute/trial/input.h \
+	src/execute/trial/order.c \
+	src/execute/trial/promises.c \
+	src/execute/trial/runner.c \
+	src/execute/trial/sandbox.c src/execute/trial/sandbox.h \
+	src/execute/trial/search.c src/execute/trial/search.h \
+	src/execute/trial/slice.c \
+	src/execute/trial/steer.c \
+	src/execute/unpublished.c \
+	src/execute/vector.c src/execute/vector.h \
+	src/execute/witness.c src/execute/witness.h

@@ -83,6 +83,6 @@ typedef enum Fidelity {
     FIDELITY_UNPUBLISHED, /* Confirmation hashes its inputs, and `run` stops. */
 } Fidelity;
 
-Fidelity opcode_fidelity(const Machine *machine, OpcodeId opcode);
+Fidelity opcode_fidelity(Arena *arena, const Machine *machine, OpcodeId opcode);
 
 #endif

@@ -1,0 +1,304 @@
+#include "execute/code.h"
+
+#include "execute/vector.h"
+
+typedef struct Decoder {
+    const Code *code;
+    const Machine *machine;
+    Step *next;
+    RegSet touched;
+    uint32_t operations;
+} Decoder;
+
+Code code_start(Arena *arena, const Program *program, Plans *plans, Linker linker)
+{
+    return (Code){program, arena, plans, linker,
+                  NEW(arena, const Routine *, program->blocks.count)};
+}
+
+static BlockId symbol_block(const Program *program, SymbolId id)
+{
+    return id != NONE && program->symbols.at[id].kind == SYMBOL_CODE ? program->symbols.at[id].block
+                                                                     : NONE;
+}
+
+BlockId block_labelled(const Program *program, const char *name)
+{
+    return symbol_block(program, symbols_find(&program->symbols, name, strlen(name)));
+}
+
+BlockId named_block(const Program *program, const Op *op)
+{
+    return op_label_offset(program->machine, op) ? NONE : symbol_block(program, op->symbol);
+}
+
+static uint32_t symbol_value(const Code *code, const Op *op)
+{
+    return op->symbol == NONE ? 0 : code->linker.value(code->linker.context, op->symbol);
+}
+
+/* The label of a control transfer is left to whoever follows the flow graph. */
+static inline void decode_source(const Code *code, const Opcode *info, const Op *op,
+                                 unsigned operand, Reg *reg, uint32_t *plus)
+{
+    if (operand >= info->operand_count)
+        return;
+    const Operand *shape = &info->operand[operand];
+
+    if (shape->kind == OPERAND_REGISTER)
+        *reg = op->reg[operand];
+    else if (shape->kind == OPERAND_IMMEDIATE || !(info->traits & TRAIT_CONTROL))
+        *plus = (uint32_t)op->imm[shape->immediate] +
+                (shape->immediate + 1 == info->immediate_count ? symbol_value(code, op) : 0);
+}
+
+static inline void decode_sources(const Code *code, const Opcode *info, Step *step, unsigned a,
+                                  unsigned b)
+{
+    decode_source(code, info, step->op, a, &step->a, &step->a_plus);
+    decode_source(code, info, step->op, b, &step->b, &step->b_plus);
+}
+
+static void decode_access(const Code *code, const Opcode *info, Step *step)
+{
+    const Op *op = step->op;
+
+    if (code->linker.literal && op->symbol != NONE && info->action == ACTION_LOAD &&
+        info->operand[info->memory.base_operand].kind == OPERAND_LABEL &&
+        code->program->symbols.at[op->symbol].kind == SYMBOL_LITERAL) {
+        step->kind = ACTION_COPY;
+        step->a_plus = code->linker.literal(code->linker.context, op->symbol, op->imm[0]);
+        return;
+    }
+    step->size = info->memory.bytes;
+    decode_sources(code, info, step, info->memory.base_operand, info->memory.offset_operand);
+}
+
+static void decode_state(const Machine *machine, Step *step)
+{
+    step->extra = (uint32_t)low_bits((uint8_t)step->n);
+    ACCESS_EACH (access, machine, step->op) {
+        if (access->operand != NO_OPERAND)
+            continue;
+        if (step->b == ZERO_REG)
+            step->b = access->offset;
+        step->size += register_file(machine, access->offset) == FILE_BR;
+    }
+    if (step->b == ZERO_REG)
+        step->kind = STEP_HASH;
+}
+
+static void decode_shift(const Code *code, const Opcode *info, Step *step)
+{
+    decode_sources(code, info, step, 1, 2);
+    if (info->operand_count > 2)
+        return;
+    if (info->action == ACTION_SHIFT_LEFT)
+        step->kind = ACTION_FUNNEL;
+    else
+        step->b = (Reg)regset_next(&code->program->machine->shift_amount, 0);
+}
+
+/* For the actions that take d, a and b in that order. */
+static void decode_regular(const Code *code, const Opcode *info, Step *step)
+{
+    const FileId file = info->operand[0].file;
+
+    decode_sources(code, info, step, 1, 2);
+    if (info->action == ACTION_COPY && file != FILE_AR && file != FILE_BR)
+        step->kind = step->a == ZERO_REG ? STEP_HASH : STEP_COPY_WIDE;
+    else if (info->action == ACTION_EXTRACT)
+        step->extra = (uint32_t)low_bits((uint32_t)step->op->imm[1] + symbol_value(code, step->op));
+    else if (info->action == ACTION_ALL || info->action == ACTION_ANY)
+        step->size = info->operand[1].span;
+    else if (info->argument == 1)
+        step->extra = file == FILE_BR ? 1 : UINT32_MAX;
+}
+
+static void decode_action(const Code *code, const Opcode *info, Step *step)
+{
+    const Machine *machine = code->program->machine;
+
+    switch (info->action) {
+    case ACTION_OTHER:
+        step->kind = plan_of(code->plans, step->op->opcode)->kind;
+        step->extra = info->immediate_count ? symbol_value(code, step->op) : 0;
+        break;
+    case ACTION_LOAD:
+    case ACTION_STORE:
+        decode_access(code, info, step);
+        break;
+    case ACTION_READ_STATE:
+    case ACTION_WRITE_STATE:
+    case ACTION_SWAP_STATE:
+        decode_state(machine, step);
+        break;
+    case ACTION_SHIFT_LEFT:
+    case ACTION_SHIFT_RIGHT:
+    case ACTION_SHIFT_SIGNED:
+        decode_shift(code, info, step);
+        break;
+    case ACTION_SAR_RIGHT:
+    case ACTION_SAR_LEFT:
+        step->d = (Reg)regset_next(&machine->shift_amount, 0);
+        decode_sources(code, info, step, 0, NO_OPERAND);
+        break;
+    case ACTION_RETURN:
+        step->a = 0;
+        break;
+    case ACTION_BRANCH:
+    case ACTION_JUMP:
+    case ACTION_CALL:
+    case ACTION_LOOP:
+        decode_sources(code, info, step, 0, 1);
+        if (info->condition == CONDITION_UNKNOWN)
+            step->kind = STEP_HASH;
+        break;
+    default:
+        decode_regular(code, info, step);
+    }
+}
+
+static void decode_op(Decoder *decoder, const Op *op, BundleId bundle, bool reads_saved)
+{
+    const Opcode *info = op_info(decoder->machine, op);
+    const Step blank = {.kind = STEP_PAUSE, .a = ZERO_REG, .b = ZERO_REG, .bundle = bundle, .op = op};
+
+    if (info->traits & TRAIT_BARRIER) {
+        if (info->action != ACTION_CALL && info->action != ACTION_RETURN)
+            *decoder->next++ = blank;
+    } else if (info->action == ACTION_TRAP || info->action == ACTION_SYSTEM_CALL) {
+        *decoder->next++ = blank;
+    }
+    decoder->operations += !op_is_nop(decoder->machine, op);
+    if (info->action == ACTION_NOP || info->action == ACTION_TRAP ||
+        info->action == ACTION_SYSTEM_CALL)
+        return;
+    Step *step = decoder->next++;
+
+    *step = blank;
+    step->kind = info->action;
+    step->condition = info->condition;
+    step->n = info->argument;
+    step->reads_saved = reads_saved;
+    step->d = op->reg[0];
+    decode_action(decoder->code, info, step);
+}
+
+/* Within a bundle, loads see memory as it was, accesses see the stack pointer as it was, and
+ * control goes last. */
+typedef enum Turn { TURN_PLAIN, TURN_STORE, TURN_STACK, TURN_CONTROL, TURN_COUNT } Turn;
+
+static Turn turn_of(const Machine *machine, const Op *op)
+{
+    Effects effects = {0};
+
+    if (op_has(machine, op, TRAIT_CONTROL))
+        return TURN_CONTROL;
+    if (op_has(machine, op, TRAIT_WRITES_MEMORY))
+        return TURN_STORE;
+    op_add_effects(machine, op, &effects);
+    return regset_empty(regset_and(effects.writes, machine->stack_pointer)) ? TURN_PLAIN
+                                                                            : TURN_STACK;
+}
+
+/* Returns how many are not nops. A barrier keeps its place among the others. */
+static unsigned order_bundle(const Machine *machine, const Op *ops, unsigned count,
+                             const Op **order)
+{
+    uint8_t turn[UINT8_MAX];
+    bool has_barrier = false;
+    unsigned placed = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        turn[i] = op_is_nop(machine, &ops[i]) ? TURN_COUNT : (uint8_t)turn_of(machine, &ops[i]);
+        has_barrier |= turn[i] != TURN_CONTROL && op_has(machine, &ops[i], TRAIT_BARRIER);
+    }
+    for (unsigned now = 0; now < TURN_COUNT; now++)
+        for (unsigned i = 0; i < count; i++)
+            if ((has_barrier && turn[i] < TURN_CONTROL ? TURN_PLAIN : turn[i]) == now)
+                order[placed++] = &ops[i];
+    return placed;
+}
+
+static RegSet plain_reads(const Machine *machine, const Op *op)
+{
+    RegSet reads = {0};
+
+    ACCESS_EACH (access, machine, op)
+        if (access->read && !access->sticky)
+            regset_add(&reads, op_register(op, access));
+    return reads;
+}
+
+/* An operation that comes after a write of something that it reads takes saved copies. */
+static void decode_bundle(Decoder *decoder, const Op *ops, unsigned count, BundleId bundle)
+{
+    const Op *order[UINT8_MAX];
+    bool late[UINT8_MAX];
+    Effects all = {0};
+    RegSet saved = {0};
+
+    count = order_bundle(decoder->machine, ops, count, order);
+    for (unsigned i = 0; i < count; i++) {
+        const RegSet reads = plain_reads(decoder->machine, order[i]);
+
+        late[i] = !regset_empty(regset_and(reads, all.writes));
+        if (late[i])
+            saved = regset_or(saved, reads);
+        op_add_effects(decoder->machine, order[i], &all);
+    }
+    REGSET_EACH (reg, &saved)
+        *decoder->next++ = (Step){.kind = STEP_SAVE,
+                                  .d = (Reg)reg,
+                                  .a = ZERO_REG,
+                                  .b = ZERO_REG,
+                                  .bundle = bundle,
+                                  .op = ops};
+    for (unsigned i = 0; i < count; i++)
+        decode_op(decoder, order[i], bundle, late[i]);
+}
+
+/* Notes the registers of a block, and returns the most steps that it can take. */
+static size_t survey(Decoder *decoder, const Block *block)
+{
+    const Program *program = decoder->code->program;
+    const Bundle *bundles = block_bundles(program, block);
+    size_t steps = 0;
+
+    for (const Bundle *bundle = bundles; bundle < bundles + block->bundle_count; bundle++) {
+        const Op *ops = bundle_ops(program, bundle);
+
+        for (const Op *op = ops; op < ops + bundle->op_count; op++) {
+            steps += 2 + (bundle->op_count > 1 ? op_info(decoder->machine, op)->access_count : 0U);
+            ACCESS_EACH (access, decoder->machine, op)
+                regset_add(&decoder->touched, op_register(op, access));
+        }
+    }
+    return steps;
+}
+
+const Routine *code_decode(Code *code, BlockId id)
+{
+    const Program *program = code->program;
+    const Block *block = &program->blocks.at[id];
+    Decoder decoder = {.code = code, .machine = program->machine};
+    Step *const first = NEW_RAW(code->arena, Step, survey(&decoder, block) + 1);
+    Routine *routine = NEW_RAW(code->arena, Routine, 1);
+
+    decoder.next = first;
+    for (BundleId i = block->first_bundle; i < block->first_bundle + block->bundle_count; i++) {
+        const Bundle *bundle = &program->bundles.at[i];
+
+        if (bundle->op_count == 1)
+            decode_op(&decoder, bundle_ops(program, bundle), i, false);
+        else
+            decode_bundle(&decoder, bundle_ops(program, bundle), bundle->op_count, i);
+    }
+    const bool transfers =
+        decoder.next > first && op_has(program->machine, decoder.next[-1].op, TRAIT_CONTROL);
+
+    *routine = (Routine){first, decoder.next, transfers ? decoder.next - 1 : NULL,
+                         decoder.operations, decoder.touched};
+    return code->by_block[id] = routine;
+}

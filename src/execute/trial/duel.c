@@ -1,0 +1,188 @@
+#include "execute/trial/duel.h"
+
+#include "execute/vector.h"
+
+enum { INHERITED_LOOP_COUNTS = 4, TRIAL_OVERHEAD = 16 };
+
+static uint8_t *reach_row(Cpu *cpu, const Step *step, uint32_t address, uint64_t mask, bool write)
+{
+    const Runner *runner = cpu->owner;
+
+    return sandbox_access(&runner->duel->sandbox, runner->side,
+                          (Touch){.moment = {runner->path.count - 1, step},
+                                  .mask = mask,
+                                  .address = address,
+                                  .sp = cpu_word(cpu, cpu->sp),
+                                  .write = write});
+}
+
+static void take_remark(Cpu *cpu, const Step *step, Remark remark, uint32_t address)
+{
+    (void)address;
+    if (remark == REMARK_STALE_GATHER)
+        ((Runner *)cpu->owner)->stale_drain = step;
+}
+
+Duel *duel_create(Arena *arena, const Pairing *pairing, const Liveness *liveness,
+                  const Linker linker[SIDE_COUNT])
+{
+    static const Bus bus = {reach_row, take_remark};
+    const Machine *machine = pairing->program[BEFORE]->machine;
+    Plans *plans = plans_create(arena, machine);
+    Duel *duel = NEW(arena, Duel, 1);
+
+    duel->arena = duel->sandbox.arena = arena;
+    duel->scratch = arena_child(arena);
+    duel->pairing = pairing;
+    duel->liveness = liveness;
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        Runner *runner = &duel->runner[side];
+
+        runner->duel = duel;
+        runner->side = side;
+        runner->program = pairing->program[side];
+        runner->code = code_start(arena, runner->program, plans, linker[side]);
+        cpu_start(&runner->cpu, arena, machine, plans, &bus, runner);
+        runner->cpu.lenient = true;
+    }
+    return duel;
+}
+
+void duel_begin_function(Duel *duel, FunctionId function)
+{
+    arena_reset(duel->scratch);
+    duel->scope.function = function;
+    duel->promises = promises_of(duel->scratch, duel->pairing->program[BEFORE], function);
+}
+
+uint32_t duel_register_word(const Duel *duel, const Input *input, unsigned reg, unsigned word)
+{
+    const Cpu *cpu = &duel->runner[BEFORE].cpu;
+    const uint32_t value = input_value(input, key_make(KEY_REGISTER, reg, word));
+
+    if (reg < AR_LIMIT && (duel->scope.region || reg > cpu->sp))
+        return value;
+    if (reg < AR_LIMIT)
+        return reg == cpu->sp ? cpu->machine->stack_top : RETURN_ADDRESS;
+    if (reg == cpu->loop_count)
+        return duel->scope.region && !word ? (value ^ value >> 2) % INHERITED_LOOP_COUNTS : 0;
+    if (reg == cpu->sar)
+        return word ? 0 : (value ^ value >> 5) % 32;
+    return register_file(cpu->machine, reg) == FILE_BR ? (value ^ value >> 2) & 1 : value;
+}
+
+static void start(Duel *duel, const Input *input, uint32_t visit_limit)
+{
+    const Cpu *before = &duel->runner[BEFORE].cpu, *after = &duel->runner[AFTER].cpu;
+
+    REGSET_EACH (reg, &duel->scope.registers) {
+        for (unsigned at = 0; at < before->size[reg]; at += sizeof(uint32_t)) {
+            const uint32_t value = duel_register_word(duel, input, reg, at / sizeof(uint32_t));
+
+            put32(cpu_register(before, reg) + at, value);
+            put32(cpu_register(after, reg) + at, value);
+        }
+    }
+    sandbox_start(&duel->sandbox, input);
+    duel->visit_limit = visit_limit;
+    duel->unknown_calls = duel->swap_count = 0;
+    duel->work += TRIAL_OVERHEAD;
+    runner_start(&duel->runner[BEFORE]);
+    runner_start(&duel->runner[AFTER]);
+}
+
+/* Whatever a barrier lets happen may change memory. A whole function does without that, so that
+ * its input is one that can be written down. */
+static void settle(Duel *duel)
+{
+    const Runner *before = &duel->runner[BEFORE];
+
+    sandbox_settle(&duel->sandbox, duel->scope.region != NULL);
+    duel->unknown_calls += before->pause == PAUSE_CALL && before->target == NONE;
+}
+
+void duel_probe(Duel *duel, const Input *input, uint32_t visit_limit)
+{
+    Runner *before = &duel->runner[BEFORE];
+
+    start(duel, input, visit_limit);
+    do {
+        runner_advance(before);
+        settle(duel);
+    } while (runner_resume(before));
+}
+
+/* Where the sides are out of step, one may be making a call that the other has no need of. */
+static Runner *straying(Duel *duel)
+{
+    Runner *before = &duel->runner[BEFORE], *after = &duel->runner[AFTER];
+
+    if (runner_stays_inside(after) &&
+        (!runner_stays_inside(before) || after->returns.count > before->returns.count))
+        return after;
+    return runner_stays_inside(before) ? before : NULL;
+}
+
+/* A zero-overhead loop that was given a count of 0 has about four billion iterations to go. */
+static bool loop_wrapped(const Runner *runner)
+{
+    const Block *block = &runner->program->blocks.at[runner_visit(runner)->block];
+
+    return runner->unit && !runner->cpu.fault && runner->loop_head != NONE &&
+           block->loop_head == runner->loop_head &&
+           cpu_word(&runner->cpu, runner->cpu.loop_count) + runner->path.count <
+               runner->path.count;
+}
+
+static Verdict meet(Duel *duel)
+{
+    Runner *before = &duel->runner[BEFORE], *after = &duel->runner[AFTER];
+
+    runner_advance(before);
+    if (before->pause == PAUSE_LIMIT && !loop_wrapped(before))
+        return VERDICT_UNFINISHED;
+    runner_advance(after);
+    if (before->pause == PAUSE_LIMIT) {
+        duel->mismatch = (Mismatch){.kind = MISMATCH_ENDLESS, .where = BEFORE};
+        return after->pause == PAUSE_LIMIT ? VERDICT_UNFINISHED : VERDICT_DIFFERENT;
+    }
+    while (!pauses_agree(duel)) {
+        Runner *stray = straying(duel);
+
+        if (!stray)
+            return VERDICT_DIFFERENT;
+        if (!runner_resume(stray))
+            return VERDICT_UNFINISHED;
+        runner_advance(stray);
+        if (before->pause == PAUSE_LIMIT)
+            return VERDICT_UNFINISHED;
+    }
+    return states_agree(duel) ? VERDICT_SAME : VERDICT_DIFFERENT;
+}
+
+Verdict duel_run(Duel *duel, const Input *input, uint32_t visit_limit)
+{
+    Runner *before = &duel->runner[BEFORE], *after = &duel->runner[AFTER];
+
+    start(duel, input, visit_limit);
+    for (;;) {
+        const Verdict verdict = meet(duel);
+
+        if (verdict != VERDICT_SAME)
+            return verdict;
+        settle(duel);
+        /* What a callee was free to borrow is no difference when its caller goes on. */
+        if (before->pause == PAUSE_RETURN && before->returns.count)
+            memcpy(after->cpu.now, before->cpu.now, before->cpu.state_bytes);
+        if (!runner_resume(before) || !runner_resume(after))
+            return before->pause == PAUSE_LIMIT ? VERDICT_UNFINISHED : VERDICT_SAME;
+    }
+}
+
+bool duel_proves_difference(Duel *duel, Verdict verdict)
+{
+    const Cpu *before = &duel->runner[BEFORE].cpu, *after = &duel->runner[AFTER].cpu;
+
+    return verdict == VERDICT_DIFFERENT && !before->fault &&
+           (!before->anonymous_hashes || before->hashed == after->hashed) && promises_kept(duel);
+}

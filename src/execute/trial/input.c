@@ -1,0 +1,71 @@
+#include "execute/trial/input.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+enum { POINTER_BASE = 0x38000000, POINTER_BITS = 0x07fffffc, NEAR_BASE = 0x3f800000 };
+
+uint32_t style_draw(Style style, uint64_t random)
+{
+    static const int8_t small[16] = {0, 0, 0, 0, 1, 1, 2, 3, 4, 4, 8, 16, 32, 64, -1, -4};
+    static const uint8_t mix[4] = {STYLE_APART, STYLE_NEAR, STYLE_SMALL, STYLE_SMALL};
+    const uint32_t bits = (uint32_t)random;
+
+    switch (style == STYLE_MIXED ? mix[random >> 62] : style) {
+    case STYLE_APART:
+        return POINTER_BASE | (bits & POINTER_BITS);
+    case STYLE_NEAR:
+        return NEAR_BASE + (bits & (bits & 1 ? 0x1c : 0xfc));
+    case STYLE_SMALL:
+        return (uint32_t)small[bits % COUNT_OF(small)];
+    case STYLE_WILD:
+        return bits;
+    default:
+        return 0;
+    }
+}
+
+void input_reseed(Input *input, uint64_t seed, Style style)
+{
+    input->seed = hash_scramble(seed + 1);
+    input->style = style;
+    input->settings.count = 0;
+}
+
+/* The first setting whose key is not less. */
+static uint32_t position(const Input *input, Key key)
+{
+    uint32_t low = 0;
+
+    for (uint32_t high = input->settings.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (input->settings.at[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t input_value(const Input *input, Key key)
+{
+    const uint32_t at = position(input, key);
+
+    if (at < input->settings.count && input->settings.at[at].key == key)
+        return input->settings.at[at].value;
+    return style_draw(input->style, hash_scramble(input->seed ^ key));
+}
+
+void input_set(Input *input, Key key, uint32_t value)
+{
+    const uint32_t at = position(input, key);
+
+    if (at == input->settings.count || input->settings.at[at].key != key) {
+        VEC_RESERVE(input->arena, input->settings, 1);
+        memmove(input->settings.at + at + 1, input->settings.at + at,
+                (input->settings.count++ - at) * sizeof(Setting));
+    }
+    input->settings.at[at] = (Setting){key, value};
+}

@@ -1,0 +1,60 @@
+/* The memory of both sides of a trial. Words get their values from the input when they are first
+ * touched, and every access is logged. */
+#ifndef EXECUTE_TRIAL_SANDBOX_H
+#define EXECUTE_TRIAL_SANDBOX_H
+
+#include "execute/cpu.h"
+#include "execute/image.h"
+#include "execute/trial/input.h"
+#include "program/pairing.h"
+
+typedef struct Row {
+    uint32_t address, slot;
+    uint16_t known, constant; /* A bit for each word: it has a value; it is read-only. */
+    bool touched;             /* Since the sides were last compared, as is all that follows. */
+    uint32_t unmatched;       /* BEFORE's first access that no access of AFTER has matched. */
+    uint64_t read[SIDE_COUNT], written[SIDE_COUNT];
+    uint8_t bytes[SIDE_COUNT][ROW_BYTES];
+} Row;
+
+/* A moment of a run: a step, in one of the run's visits to blocks. */
+typedef struct Moment {
+    uint32_t visit;
+    const Step *step;
+} Moment;
+
+typedef struct Touch {
+    Moment moment;
+    uint64_t mask; /* Of the row's bytes. */
+    uint32_t address, row, sp, epoch;
+    uint32_t next_in_row;
+    bool write, constant;
+} Touch;
+
+typedef struct Sandbox {
+    Arena *arena;
+    const Input *input;
+    /* With an image, the memory map holds and the programs' read-only data is there. */
+    const Image *image;
+    Ram *constants;
+    uint32_t epoch;
+    VEC(Row) rows;
+    VEC(uint32_t) touched;
+    uint32_t *slots, slot_count; /* Each holds a row's index plus 1. */
+    VEC(Touch) log[SIDE_COUNT];
+    uint32_t settled[SIDE_COUNT]; /* How much of each log has been compared. */
+} Sandbox;
+
+void sandbox_start(Sandbox *sandbox, const Input *input);
+/* As Bus.row; `touch` lacks only what the sandbox knows. A store to read-only data fails too. */
+uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch touch);
+/* Starts the next stretch between comparisons. If `forget`, all of memory takes new values. */
+void sandbox_settle(Sandbox *sandbox, bool forget);
+
+/* Each finds the first such byte since the sandbox last settled. */
+bool sandbox_new_read(const Sandbox *sandbox, uint32_t *address);
+bool sandbox_unequal(const Sandbox *sandbox, uint32_t *address, uint8_t value[SIDE_COUNT]);
+/* The side's last access to a byte since then, or NULL. */
+const Touch *sandbox_last_touch(const Sandbox *sandbox, Side side, uint32_t address, bool write);
+
+#endif

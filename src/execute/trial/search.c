@@ -1,0 +1,223 @@
+#include "execute/trial/search.h"
+
+#include "base/hash.h"
+
+enum {
+    FAILURE_LIMIT = 2,   /* After so many, a block is left to go its own way. */
+    SHORT_LOOP = 16,     /* Loops outside the focus are cut off after about this many passes. */
+    DECISION_LIMIT = 24, /* How many visits past the focus may be steered at random. */
+    LOOKAHEAD = 8,
+};
+
+typedef struct Walk {
+    Search *search;
+    const Runner *runner;
+    uint32_t trips;
+    uint32_t cursor; /* The visits before this have been decided. */
+    uint32_t reached_at;
+    uint64_t salt;
+    bool leaves_faults;
+} Walk;
+
+Search search_start(Duel *duel)
+{
+    const uint32_t count = duel->pairing->program[BEFORE]->blocks.count;
+    Search search = {.duel = duel,
+                     .input = {.arena = duel->arena},
+                     .tally = NEW_RAW(duel->arena, Tally, count + 1)};
+
+    for (BlockId i = 0; i < count; i++)
+        search.tally[i] = (Tally){.distance = NONE};
+    return search;
+}
+
+static uint32_t distance_of(const Walk *walk, BlockId block)
+{
+    return block == NONE ? NONE : walk->search->tally[block].distance;
+}
+
+/* The same each time that the walk looks at the visit. */
+static uint32_t whim(const Walk *walk, uint32_t visit, uint32_t limit)
+{
+    uint64_t random = walk->salt + visit;
+
+    return random_below(&random, limit);
+}
+
+static bool wants_count(const Walk *walk, const Visit *visit, Goal *goal)
+{
+    const BlockId head = walk->runner->program->blocks.at[visit->block].next;
+    const bool in_focus = !distance_of(walk, visit->block) || !distance_of(walk, head);
+    const uint32_t least = promised_trips(walk->search->duel, head);
+
+    goal->aim = AIM_GAP;
+    goal->gap = (int32_t)(least + (in_focus ? walk->trips : 1 + walk->trips % 3));
+    if (!in_focus && visit->left - least - 1 < SHORT_LOOP)
+        return false;
+    /* Now and then a count is negative, where that skips the loop as 0 does. */
+    if (!goal->gap && goal->moment.step->condition == CONDITION_LE && !whim(walk, 0, 4))
+        goal->gap = -1;
+    return visit->left != (uint32_t)goal->gap;
+}
+
+/* For a branch that goes back. `passes` counts the times that it has just done so. */
+static bool wants_iterations(const Walk *walk, const Visit *visit, uint32_t passes, Goal *goal)
+{
+    const Block *block = &walk->runner->program->blocks.at[visit->block];
+    const bool in_focus = !distance_of(walk, visit->block) || !distance_of(walk, block->target);
+    const uint32_t least = MAX(promised_trips(walk->search->duel, block->target), 1U);
+
+    goal->aim = visit->taken ? AIM_OUTCOME : AIM_STAY;
+    if (visit->taken)
+        return passes + 1 >= least + (in_focus ? walk->trips : walk->trips % SHORT_LOOP);
+    return passes + 1 < least + (in_focus ? walk->trips : 0);
+}
+
+static bool wants_branch(const Walk *walk, const Visit *visit, uint32_t passes, Goal *goal)
+{
+    const Block *block = &walk->runner->program->blocks.at[visit->block];
+    const uint32_t index = goal->moment.visit;
+    const uint32_t chosen = distance_of(walk, visit->taken ? block->target : block->next);
+    const uint32_t other = distance_of(walk, visit->taken ? block->next : block->target);
+    const Region *region = walk->search->duel->scope.region;
+    const bool one_pass = region && region_is_one_pass(region);
+
+    goal->aim = AIM_OUTCOME;
+    if (walk->reached_at == NONE && !visit->depth && other != chosen)
+        return other < chosen ? chosen == NONE || whim(walk, index, 4)
+                              : other != NONE && !whim(walk, index, 8);
+    if (block->target <= visit->block && !one_pass)
+        return wants_iterations(walk, visit, passes, goal);
+    if (passes >= SHORT_LOOP + walk->trips && visit->taken == walk->search->tally[visit->block].last_taken)
+        return true;
+    if (walk->reached_at == NONE || index - walk->reached_at > DECISION_LIMIT)
+        return !visit->depth && !whim(walk, index, 8);
+    if (distance_of(walk, visit->block) || goal->moment.step->condition >= CONDITION_NO_BITS ||
+        whim(walk, ~index, 2))
+        return whim(walk, index, 2);
+    goal->aim = AIM_GAP;
+    goal->gap = (int32_t)whim(walk, index, 3) - 1;
+    return visit->left - visit->right != (uint32_t)goal->gap;
+}
+
+static bool wants_change(const Walk *walk, const Visit *visit, Goal *goal)
+{
+    const Step *control = goal->moment.step;
+    const Tally *tally = &walk->search->tally[visit->block];
+    const Block *block = &walk->runner->program->blocks.at[visit->block];
+
+    if (!control || !visit->finished || tally->failures >= FAILURE_LIMIT)
+        return false;
+    if (control->kind == ACTION_LOOP)
+        return wants_count(walk, visit, goal);
+    if (control->kind == ACTION_BRANCH)
+        return wants_branch(walk, visit,
+                            block->target > visit->block || tally->last_taken ? tally->passes : 0,
+                            goal);
+    goal->aim = AIM_JUMP;
+    return control->kind == ACTION_JUMP && !step_is_direct(control) && walk->reached_at == NONE &&
+           tally->distance != NONE &&
+           (goal->moment.visit + 1 == walk->runner->path.count ||
+            distance_of(walk, visit[1].block) >= tally->distance);
+}
+
+static bool find_goal(Walk *walk, Goal *goal)
+{
+    const Runner *runner = walk->runner;
+    const Visit *path = runner->path.at;
+
+    walk->reached_at = NONE;
+    for (uint32_t i = 0; i < runner->path.count; i++)
+        walk->search->tally[path[i].block].passes = 0;
+    for (uint32_t i = 0; i < runner->path.count; i++) {
+        Tally *tally = &walk->search->tally[path[i].block];
+
+        if (!tally->distance && walk->reached_at == NONE)
+            walk->reached_at = i;
+        *goal = (Goal){.aim = AIM_REPAIR, .moment = runner->fault};
+        if (runner->fault.visit == i && !walk->leaves_faults)
+            return true;
+        goal->moment = (Moment){i, runner->code.by_block[path[i].block]->control};
+        if (i >= walk->cursor && wants_change(walk, &path[i], goal))
+            return true;
+        tally->passes = tally->last_taken == path[i].taken ? tally->passes + 1 : 1;
+        tally->last_taken = path[i].taken;
+    }
+    return false;
+}
+
+static bool run_trial(Search *search, uint32_t visit_limit)
+{
+    search->verdict = duel_run(search->duel, &search->input, visit_limit);
+    return duel_proves_difference(search->duel, search->verdict);
+}
+
+/* Returns false if the walk has nothing more to offer. */
+static bool pursue(Walk *walk, const Goal *goal)
+{
+    Search *search = walk->search;
+    const BlockId block = walk->runner->path.at[goal->moment.visit].block;
+    const bool met = steer(search, goal);
+
+    if (goal->aim == AIM_REPAIR) {
+        walk->leaves_faults = !met;
+        return met || search->duel->scope.region;
+    }
+    walk->cursor = goal->moment.visit + 1;
+    if (!met && !search->tally[block].failures++)
+        VEC_PUSH(search->duel->arena, search->failed, block);
+    return true;
+}
+
+/* Each collision is tried on top of those before it, while the path stays the same. */
+static bool try_collisions(Search *search)
+{
+    Duel *duel = search->duel;
+    Swap swaps[SWAP_LIMIT];
+    const unsigned count = duel->swap_count;
+
+    memcpy(swaps, duel->swaps, sizeof swaps);
+    for (unsigned i = 0, start = random_below(&search->random, SWAP_LIMIT); i < count; i++) {
+        Goal goal = {.aim = AIM_COLLISION, .swap = swaps[(start + i) % count]};
+
+        if (goal.swap.second >= duel->sandbox.log[BEFORE].count)
+            continue;
+        goal.moment = duel->sandbox.log[BEFORE].at[goal.swap.second].moment;
+        steer(search, &goal);
+        if (run_trial(search, NONE))
+            return true;
+    }
+    return false;
+}
+
+bool search_walk(Search *search, uint32_t trips)
+{
+    Duel *duel = search->duel;
+    Walk walk = {.search = search,
+                 .runner = &duel->runner[BEFORE],
+                 .trips = trips,
+                 .salt = random_next(&search->random)};
+    Goal goal;
+
+    while (search->failed.count)
+        search->tally[search->failed.at[--search->failed.count]].failures = 0;
+    /* Most runs would go on for ever, so each goes only a little past what has been decided. */
+    for (uint64_t ahead = 1; duel->work <= search->work_limit;) {
+        const uint32_t limit = (uint32_t)MIN(walk.cursor + ahead, NONE);
+
+        if (run_trial(search, limit))
+            return true;
+        const bool wanted = find_goal(&walk, &goal);
+
+        search->reached = walk.reached_at != NONE;
+        if (wanted && !pursue(&walk, &goal))
+            return false;
+        if (wanted)
+            ahead = LOOKAHEAD + trips + walk.cursor / 2;
+        else if (search->verdict != VERDICT_UNFINISHED || walk.runner->path.count < limit)
+            return try_collisions(search);
+        else
+            ahead = 4 * ahead + trips;
+    }
+    return false;
+}
