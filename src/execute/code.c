@@ -41,7 +41,7 @@ static uint32_t symbol_value(const Code *code, const Op *op)
 static inline void decode_source(const Code *code, const Opcode *info, const Op *op,
                                  unsigned operand, Reg *reg, uint32_t *plus)
 {
-    if (operand >= info->operand_count)
+    if (operand == NO_OPERAND || operand >= info->operand_count)
         return;
     const Operand *shape = &info->operand[operand];
 
@@ -82,7 +82,8 @@ static void decode_state(const Machine *machine, Step *step)
             continue;
         if (step->b == ZERO_REG)
             step->b = access->offset;
-        step->size += register_file(machine, access->offset) == FILE_BR;
+        if (register_file(machine, access->offset) == FILE_BR)
+            step->size++;
     }
     if (step->b == ZERO_REG)
         step->kind = STEP_HASH;

@@ -79,6 +79,7 @@ RunResult run_programs(Arena *arena, const Program *const *programs, size_t coun
 
 typedef enum Fidelity {
     FIDELITY_REAL,
+    FIDELITY_INFERRED, /* Real, but by analogy with another opcode or from its name. */
     FIDELITY_PARTLY,      /* `run` stops if what it prints depends on the undocumented part. */
     FIDELITY_UNPUBLISHED, /* Confirmation hashes its inputs, and `run` stops. */
 } Fidelity;

@@ -23,12 +23,6 @@ static uint8_t *output(const Transfer *t, unsigned operand)
     return cpu_register(t->cpu, t->step->op->reg[operand]);
 }
 
-static bool takes_other_reading(const Transfer *t)
-{
-    t->cpu->bus->remark(t->cpu, t->step, REMARK_UNDOCUMENTED, t->address);
-    return t->cpu->other_reading == t->step->op->opcode;
-}
-
 static uint32_t aligned(const Transfer *t, uint32_t address, unsigned size)
 {
     if (address & (size - 1))
@@ -63,7 +57,7 @@ static void widen(const Transfer *t, const uint8_t *elements)
         for (size_t done = filled; done < ROW_BYTES; done *= 2)
             memcpy(lanes + done, lanes, MIN(done, ROW_BYTES - done));
     else if (filled < ROW_BYTES)
-        memset(lanes + filled, takes_other_reading(t) ? 0x5b : 0, ROW_BYTES - filled);
+        memset(lanes + filled, takes_other_reading(t->cpu, t->step) ? OTHER_FILL : 0, ROW_BYTES - filled);
 }
 
 /* Where a lane does not fit its element, the core may truncate it or saturate it. */
@@ -75,7 +69,7 @@ static uint64_t narrowed(const Transfer *t, const uint8_t *lane)
     const int64_t high = (int64_t)low_bits(8U * plan->bytes - plan->is_signed);
     const int64_t saturated = MIN(MAX(value, -high - 1), high);
 
-    if (plan->truncates || saturated == value || !takes_other_reading(t))
+    if (plan->truncates || saturated == value || !takes_other_reading(t->cpu, t->step))
         return bits;
     return (uint64_t)saturated;
 }
@@ -207,7 +201,7 @@ static bool stream_out(const Transfer *t)
 
 static uint32_t lane_address(const Transfer *t, size_t lane)
 {
-    const unsigned width = MIN(ROW_BYTES / t->plan->count, (int)sizeof(uint32_t));
+    const unsigned width = MIN(ROW_BYTES / (unsigned)t->plan->count, 4U);
     const uint64_t offset = get_bytes(input(t, t->plan->offsets) + lane * width, width);
 
     return aligned(t, t->address + (uint32_t)offset, t->plan->bytes);
@@ -251,7 +245,7 @@ static bool gather(const Transfer *t)
                 return false;
             record.value[record.count++] = value;
         } else {
-            value = takes_other_reading(t) ? UINT32_MAX : 0;
+            value = takes_other_reading(t->cpu, t->step) ? UINT32_MAX : 0;
         }
         put_bytes(lanes + (size_t)i * plan->lane, plan->lane, extended(plan, value));
     }
@@ -302,7 +296,7 @@ static bool scatter(const Transfer *t)
         const uint8_t *lane = input(t, plan->data) + (size_t)(plan->first + i) * plan->lane;
 
         addresses[count++] = lane_address(t, i);
-        if (repeats(addresses, count) && takes_other_reading(t))
+        if (repeats(addresses, count) && takes_other_reading(t->cpu, t->step))
             continue;
         if (!cpu_write(t->cpu, t->step, addresses[count - 1], lane, low_bits(plan->bytes)))
             return false;

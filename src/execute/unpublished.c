@@ -88,12 +88,22 @@ static void write_results(Cpu *cpu, const Step *step, uint64_t hash)
     }
 }
 
+bool acts_outside_the_model(const Machine *machine, OpcodeId opcode)
+{
+    const Op op = {.opcode = opcode};
+    Effects effects = {0};
+
+    op_add_effects(machine, &op, &effects);
+    return opcode != OPCODE_UNKNOWN && regset_empty(effects.writes) &&
+           !op_has(machine, &op, TRAIT_CONTROL | TRAIT_READS_MEMORY | TRAIT_WRITES_MEMORY);
+}
+
 bool execute_hash(Cpu *cpu, const Step *step)
 {
     const Opcode *info = op_info(cpu->machine, step->op);
 
     if (!cpu->lenient)
-        return cpu_fault(cpu, step, FAULT_UNPUBLISHED, 0);
+        return acts_outside_the_model(cpu->machine, step->op->opcode) || cpu_fault(cpu, step, FAULT_UNPUBLISHED, 0);
     uint64_t hash = hash_inputs(cpu, step);
 
     if (info->memory.kind != MEMORY_NONE) {

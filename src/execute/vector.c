@@ -50,9 +50,18 @@ Fidelity opcode_fidelity(Arena *arena, const Machine *machine, OpcodeId opcode)
     const Plan plan = compile(arena, machine, opcode);
 
     if (plan.kind == STEP_HASH)
-        return FIDELITY_UNPUBLISHED;
-    return (plan.formula ? value_is_partial(plan.formula) : plan.transfer.partial) ? FIDELITY_PARTLY
-                                                                                   : FIDELITY_REAL;
+        return acts_outside_the_model(machine, opcode) ? FIDELITY_PARTLY : FIDELITY_UNPUBLISHED;
+    if (!plan.formula)
+        return plan.transfer.partial ? FIDELITY_PARTLY : FIDELITY_REAL;
+    if (value_is_partial(plan.formula) || value_is_open(plan.formula))
+        return FIDELITY_PARTLY;
+    return value_is_inferred(plan.formula) ? FIDELITY_INFERRED : FIDELITY_REAL;
+}
+
+bool takes_other_reading(Cpu *cpu, const Step *step)
+{
+    cpu->bus->remark(cpu, step, REMARK_UNDOCUMENTED, 0);
+    return cpu->other_reading == step->op->opcode;
 }
 
 uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand)
@@ -164,6 +173,7 @@ static bool execute_formula(Cpu *cpu, const Step *step, const ValuePlan *formula
     Wiring wiring;
 
     wire(cpu, step, &wiring);
+    wiring.ports.fill = value_is_open(formula) && takes_other_reading(cpu, step) ? OTHER_FILL : 0;
     const ValueStatus status = value_apply(formula, &wiring.ports);
 
     if (status == VALUE_UNPUBLISHED)

@@ -22,6 +22,14 @@ bool execute_hash(Cpu *cpu, const Step *step);
 /* Remarks on it if memory has changed since the gather that the step drains. */
 bool check_drain(Cpu *cpu, const Step *step);
 
+/* Whether it changes no register, no memory and no flow of control, as a prefetch does not. */
+bool acts_outside_the_model(const Machine *machine, OpcodeId opcode);
+
+/* Undocumented bytes are 0 in one reading, and this in the other. */
+enum { OTHER_FILL = 0x5b };
+/* For a step whose result is in part undocumented. */
+bool takes_other_reading(Cpu *cpu, const Step *step);
+
 /* An immediate, a label or a register of one word; 0 for NO_OPERAND. */
 uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand);
 
