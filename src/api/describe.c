@@ -112,11 +112,12 @@ static void write_value(const Machine *machine, OpcodeId id, Text *out)
 {
     static const char *const words[] = {
         [FIDELITY_REAL] = "real: 'run' computes it",
+        [FIDELITY_INFERRED] = "real, but inferred from a similar opcode: 'run' computes it",
         [FIDELITY_PARTLY] = "real in part: 'run' stops where it needs the unpublished part",
         [FIDELITY_UNPUBLISHED] = "unpublished: confirmation hashes its inputs, and 'run' stops"};
 
     heading(out, "value");
-    text_printf(out, "%s\n", words[opcode_fidelity(machine, id)]);
+    text_printf(out, "%s\n", words[opcode_fidelity(out->arena, machine, id)]);
     if (machine->opcodes[id].value) {
         const ValuePlan *plan = value_compile(out->arena, machine, id);
 
