@@ -44,7 +44,7 @@ static inline Diagnostic *checker_open(const Checker *checker, Rule rule, const 
 const char *checker_name(const Checker *checker, const Op *op);
 /* Whether whatever enters a block from outside must keep to the calling convention. A subroutine
  * or the target of a computed jump may instead be handed anything. */
-bool checker_entered_by_abi(const Checker *checker, BlockId block);
+bool checker_entered_by_abi(const Checker *checker, BlockId id);
 
 /* Returns whether it reported that the bundle needs more ports than there are. */
 bool check_ports(const Checker *checker, const Bundle *bundle);
@@ -53,12 +53,12 @@ void check_guesses(const Checker *checker, const Bundle *bundle);
 /* Returns whether one slot reads what another writes, as a stale read does. */
 bool check_writes(const Checker *checker, const Bundle *bundle);
 
-void check_loop_end(const Checker *checker, BlockId block, const Op *loop);
+void check_loop_end(const Checker *checker, BlockId id, const Op *loop);
 void check_stalls(const Checker *checker, const Timing *timing);
 void check_chains(const Checker *checker);
 void check_stale_reads(const Checker *checker);
 void check_streams(const Checker *checker);
 void check_addresses(const Checker *checker);
-void check_budgets(const Checker *checker, FunctionId function);
+void check_budgets(const Checker *checker, FunctionId id);
 
 #endif

@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
 	src/check/stale.c \
 	src/check/streams.c \
 	src/program/chains.c src/program/chains.h \
+	src/program/flights.h \
 	src/program/flow.c src/program/flow.h \
 	src/program/loops.c src/program/loops.h \
 	src/program/nest.c src/program/nest.h \

@@ -1,8 +1,35 @@
-/* A longest path is chosen by the cycles of its blocks and the stalls across its edges, and then
- * run on the scoreboard: the figure given is always that of a path that exists. */
+/* Which path is longest depends on what it leaves in flight as well as on its cycles so far. So
+ * each part of a loop or function keeps all the paths to it that no other path outlasts, and the
+ * winner is then run whole on the scoreboard: the figure given is that of a path that exists. */
 #include "program/loops.h"
 
+#include "program/flights.h"
 #include "program/nest.h"
+
+/* Beyond so many rival paths to one place, those with the fewest cycles are dropped. */
+enum { RIVAL_LIMIT = 8 };
+
+/* A path through blocks and collapsed loops, up to the end of one. */
+typedef struct Trail {
+    const struct Trail *before, *rival;
+    uint64_t cycles;
+    NodeId node;
+    NodeId from; /* The block through which it left `before`. */
+    uint32_t count;
+    Flight flights[];
+} Trail;
+
+/* A trail that has been followed along one more edge. */
+typedef struct Arrival {
+    const Trail *trail;
+    NodeId from;
+    uint32_t penalty;
+} Arrival;
+
+typedef struct Arrivals {
+    Arrival at[RIVAL_LIMIT];
+    unsigned count;
+} Arrivals;
 
 /* A block or collapsed loop on a path, and the block through which the path leaves it. */
 typedef struct Step {
@@ -12,22 +39,22 @@ typedef struct Step {
 typedef struct Route {
     Step *steps;
     uint32_t count;
+    uint32_t omitted; /* The cycles of the loops that are too deep to be in its Path. */
 } Route;
 
-/* What is known of a node, or of its loop, as a part of the loop around it. */
-typedef struct Reach {
-    uint64_t cycles;   /* Of the longest path up to its end. */
-    uint32_t via;      /* That path's edge into it, or NONE where paths start. */
+/* A node, or its loop, as a part of the loop around it. */
+typedef struct Part {
+    const Trail *trails;
     NodeId next;       /* The following part, in topological order. */
     NodeId first_part; /* Of its own loop. */
-} Reach;
+} Part;
 
 typedef struct Finder {
     Arena *arena, *scratch;
     const Program *program;
     Loops loops;
     Nest nest;
-    Reach *reach;
+    Part *parts;
     Route *routes; /* By loop. */
     VEC(BlockId) path;
     Scoreboard board;
@@ -43,99 +70,110 @@ static bool is_header(const Finder *finder, NodeId node)
     return finder->nest.nodes[node].back != NONE;
 }
 
-static uint64_t issue_bundles(Finder *finder, const Bundle *bundle, uint32_t count)
+static uint64_t arrival_cycles(const Arrival *arrival)
 {
-    const uint64_t start = finder->board.cycle;
-
-    for (; count--; bundle++)
-        scoreboard_issue(&finder->board, finder->program->machine,
-                         bundle_ops(finder->program, bundle), bundle->op_count, bundle->first_op);
-    return finder->board.cycle - start;
+    return arrival->trail->cycles + arrival->penalty;
 }
 
-static uint64_t issue_afresh(Finder *finder, const Bundle *bundle, uint32_t count)
+/* Whether no continuation can end later after `b` than after `a`. */
+static bool outlasts(const Arrival *a, const Arrival *b)
 {
-    finder->board.cycle += DRAIN_CYCLES;
-    return issue_bundles(finder, bundle, count);
-}
+    const Flight *own = a->trail->flights, *end = own + a->trail->count;
 
-/* How much longer a block takes for following another. */
-static uint64_t edge_cycles(Finder *finder, const NestEdge *edge)
-{
-    const Block *from = block_of(finder, edge->from), *to = block_of(finder, edge->to);
-    const uint32_t tail = MIN(from->bundle_count, STAGE_LIMIT);
-    const uint32_t head = MIN(to->bundle_count, STAGE_LIMIT);
-    const BlockExit exit = block_exit(finder->program, from);
-    const bool taken = from->target == finder->loops.first_block + edge->to;
-    const uint32_t penalty = taken ? exit.taken_penalty : 0;
+    if (arrival_cycles(a) < arrival_cycles(b))
+        return false;
+    for (const Flight *its = b->trail->flights; its < b->trail->flights + b->trail->count; its++) {
+        const uint64_t ready = b->trail->cycles + its->left;
 
-    if (exit.calls)
-        return 0;
-    const uint64_t alone = issue_afresh(finder, block_bundles(finder->program, to), head);
-    issue_afresh(finder, block_last_bundle(finder->program, from) + 1 - tail, tail);
-    finder->board.cycle += penalty;
-    return penalty + issue_bundles(finder, block_bundles(finder->program, to), head) - alone;
-}
-
-static uint64_t node_cycles(Finder *finder, NodeId node)
-{
-    const Block *block = block_of(finder, node);
-
-    if (!is_header(finder, node))
-        return issue_afresh(finder, block_bundles(finder->program, block), block->bundle_count);
-    return rate_ceiling(finder->loops.at[finder->loops.around[node]].rate);
-}
-
-/* The edge of a list that ends the longest path, and that path's cycles. */
-static uint32_t longest_edge(Finder *finder, uint32_t list, uint64_t *cycles)
-{
-    uint32_t best = NONE;
-
-    *cycles = 0;
-    for (; list != NONE; list = finder->nest.edges.at[list].next) {
-        const NestEdge *edge = &finder->nest.edges.at[list];
-        const uint64_t through = finder->reach[edge->source].cycles + edge_cycles(finder, edge);
-
-        if (through >= *cycles) {
-            *cycles = through;
-            best = list;
-        }
+        while (own < end && own->reg < its->reg)
+            own++;
+        if (ready > arrival_cycles(a) + 1 &&
+            (own == end || own->reg != its->reg || ready > a->trail->cycles + own->left))
+            return false;
     }
-    return best;
+    return true;
 }
 
-/* Finds the longest path to each part, and returns the part whose path is longest of all. */
-static NodeId reach_parts(Finder *finder, NodeId first)
+static void arrive(Arrivals *arrivals, Arrival arrival)
 {
-    NodeId furthest = first;
+    unsigned kept = 0, shortest = 0;
 
-    for (NodeId node = first; node != NONE; node = finder->reach[node].next) {
-        Reach *reach = &finder->reach[node];
-
-        reach->via = longest_edge(finder, finder->nest.nodes[node].entering, &reach->cycles);
-        reach->cycles += node_cycles(finder, node);
-        if (reach->cycles > finder->reach[furthest].cycles)
-            furthest = node;
+    for (unsigned i = 0; i < arrivals->count; i++)
+        if (outlasts(&arrivals->at[i], &arrival))
+            return;
+    for (unsigned i = 0; i < arrivals->count; i++) {
+        if (outlasts(&arrival, &arrivals->at[i]))
+            continue;
+        arrivals->at[kept] = arrivals->at[i];
+        if (arrival_cycles(&arrivals->at[kept]) < arrival_cycles(&arrivals->at[shortest]))
+            shortest = kept;
+        kept++;
     }
-    return furthest;
+    if (kept < RIVAL_LIMIT)
+        arrivals->at[kept++] = arrival;
+    else if (arrival_cycles(&arrival) > arrival_cycles(&arrivals->at[shortest]))
+        arrivals->at[shortest] = arrival;
+    arrivals->count = kept;
 }
 
-static Step step_before(const Finder *finder, uint32_t edge)
+static Arrivals arrivals_by(const Finder *finder, uint32_t edges)
 {
-    return (Step){finder->nest.edges.at[edge].source, finder->nest.edges.at[edge].from};
+    Arrivals arrivals = {0};
+
+    for (; edges != NONE; edges = finder->nest.edges.at[edges].next) {
+        const NestEdge *edge = &finder->nest.edges.at[edges];
+        const uint32_t penalty = block_exit_cycles(finder->program, block_of(finder, edge->from),
+                                                   finder->loops.first_block + edge->to);
+
+        for (const Trail *trail = finder->parts[edge->source].trails; trail; trail = trail->rival)
+            arrive(&arrivals, (Arrival){trail, edge->from, penalty});
+    }
+    return arrivals;
 }
 
-static Route trace_route(const Finder *finder, Step last)
+/* Runs a node after an arrival, which may be empty; with `whole`, one iteration of its loop. */
+static void add_trail(Finder *finder, NodeId node, Arrival arrival, bool whole)
 {
-    Route route = {.count = 1};
+    const Program *program = finder->program;
+    const BlockId block = finder->loops.first_block + node;
+    const LoopId loop = finder->loops.around[node];
+    const Path path = whole ? finder->loops.at[loop].path : (Path){&block, 1};
+    const Block *last = &program->blocks.at[path.blocks[path.count - 1]];
+    const Trail *before = arrival.trail;
+    Scoreboard *board = &finder->board;
+    Flight flights[REG_LIMIT];
 
-    for (Step step = last; finder->reach[step.node].via != NONE; route.count++)
-        step = step_before(finder, finder->reach[step.node].via);
-    route.steps = NEW_RAW(finder->scratch, Step, route.count);
-    route.steps[route.count - 1] = last;
-    for (uint32_t i = route.count - 1; i > 0; i--)
-        route.steps[i - 1] = step_before(finder, finder->reach[route.steps[i].node].via);
-    return route;
+    flights_restore(board, before ? before->flights : flights, before ? before->count : 0);
+    const uint64_t start = board->cycle;
+    board->cycle += arrival.penalty + (whole ? finder->routes[loop].omitted : 0);
+    for (uint32_t i = 0; i + 1 < path.count; i++)
+        scoreboard_run_block(board, program, path.blocks[i], path.blocks[i + 1]);
+    scoreboard_issue_block(board, program, last);
+
+    const uint32_t count =
+        block_exit(program, last).calls ? 0 : flights_list(board, program->machine, 0, flights);
+    Trail *trail = arena_raw(finder->scratch, 1, sizeof(Trail) + count * sizeof(Flight));
+    *trail = (Trail){before,
+                     finder->parts[node].trails,
+                     (before ? before->cycles : 0) + board->cycle - start,
+                     node,
+                     arrival.from,
+                     count};
+    memcpy(trail->flights, flights, count * sizeof(Flight));
+    finder->parts[node].trails = trail;
+}
+
+static void reach_parts(Finder *finder, NodeId first)
+{
+    for (NodeId node = first; node != NONE; node = finder->parts[node].next) {
+        Arrivals arrivals = arrivals_by(finder, finder->nest.nodes[node].entering);
+
+        /* Nothing arrives where the function starts. */
+        arrivals.count = MAX(arrivals.count, 1);
+        finder->parts[node].trails = NULL;
+        for (unsigned i = 0; i < arrivals.count; i++)
+            add_trail(finder, node, arrivals.at[i], is_header(finder, node));
+    }
 }
 
 /* Adds a route's blocks to the path, and returns the cycles of the loops too deep to add. */
@@ -161,11 +199,27 @@ static uint32_t spell_route(Finder *finder, Route route, NodeId header, unsigned
     return omitted;
 }
 
-static Path take_path(Finder *finder)
+/* Also leaves the route's blocks in finder->path. */
+static Route trace_route(Finder *finder, const Trail *last, NodeId exit, NodeId header)
+{
+    Route route = {0};
+
+    for (const Trail *trail = last; trail; trail = trail->before)
+        route.count++;
+    Step *step = (route.steps = NEW_RAW(finder->scratch, Step, route.count)) + route.count;
+    for (const Trail *trail = last; trail; trail = trail->before) {
+        *--step = (Step){trail->node, exit};
+        exit = trail->from;
+    }
+    finder->path.count = 0;
+    route.omitted = spell_route(finder, route, header, 0);
+    return route;
+}
+
+static Path copy_path(const Finder *finder)
 {
     const uint32_t count = finder->path.count;
 
-    finder->path.count = 0;
     return (Path){arena_copy(finder->arena, finder->path.at, count, sizeof(BlockId)), count};
 }
 
@@ -173,27 +227,38 @@ static void measure_loop(Finder *finder, NodeId header)
 {
     const LoopId id = finder->loops.around[header];
     Loop *loop = &finder->loops.at[id];
-    uint64_t cycles;
 
-    finder->reach[header].via = NONE;
-    reach_parts(finder, finder->reach[header].first_part);
-    const uint32_t back = longest_edge(finder, finder->nest.nodes[header].back, &cycles);
-    finder->routes[id] = trace_route(finder, step_before(finder, back));
-    const uint32_t omitted = spell_route(finder, finder->routes[id], header, 0);
-    loop->path = take_path(finder);
-    loop->rate = timing_loop_rate(finder->program, loop->path.blocks, loop->path.count);
-    loop->rate.cycles += omitted * loop->rate.iterations;
+    add_trail(finder, header, (Arrival){0}, false);
+    reach_parts(finder, finder->parts[header].first_part);
+    const Arrivals back = arrivals_by(finder, finder->nest.nodes[header].back);
+    for (unsigned i = 0; i < back.count; i++) {
+        const Route route = trace_route(finder, back.at[i].trail, back.at[i].from, header);
+        Rate rate = timing_loop_rate(finder->program, finder->path.at, finder->path.count);
+
+        rate.cycles += route.omitted * rate.iterations;
+        if (i && (uint64_t)rate.cycles * loop->rate.iterations <=
+                     (uint64_t)loop->rate.cycles * rate.iterations)
+            continue;
+        finder->routes[id] = route;
+        loop->path = copy_path(finder);
+        loop->rate = rate;
+    }
 }
 
 static void measure_function(Finder *finder, NodeId first_part)
 {
     Loops *loops = &finder->loops;
-    const Route route = trace_route(finder, (Step){reach_parts(finder, first_part), NONE});
-    const uint32_t omitted = spell_route(finder, route, NONE, 0);
+    const Trail *longest = NULL;
 
-    loops->path = take_path(finder);
+    reach_parts(finder, first_part);
+    for (NodeId node = first_part; node != NONE; node = finder->parts[node].next)
+        for (const Trail *trail = finder->parts[node].trails; trail; trail = trail->rival)
+            if (!longest || trail->cycles > longest->cycles)
+                longest = trail;
+    const Route route = trace_route(finder, longest, NONE, NONE);
+    loops->path = copy_path(finder);
     loops->cycles =
-        omitted + timing_path_cycles(finder->program, loops->path.blocks, loops->path.count);
+        route.omitted + timing_path_cycles(finder->program, loops->path.blocks, loops->path.count);
 }
 
 static void list_loops(Finder *finder, uint32_t node_count)
@@ -203,7 +268,7 @@ static void list_loops(Finder *finder, uint32_t node_count)
 
     for (NodeId node = 0; node < node_count; node++) {
         loops->around[node] = is_header(finder, node) ? loops->count++ : NONE;
-        finder->reach[node].first_part = NONE;
+        finder->parts[node].first_part = NONE;
     }
     loops->at = NEW(finder->arena, Loop, loops->count);
     for (uint32_t i = node_count; i-- > 0;) {
@@ -239,8 +304,8 @@ static void join_parent(Finder *finder, NodeId node, NodeId parent)
     outer->first = MIN(outer->first, part.first);
     outer->last = MAX(outer->last, part.last);
     outer->block_count += part.block_count;
-    finder->reach[node].next = finder->reach[parent].first_part;
-    finder->reach[parent].first_part = node;
+    finder->parts[node].next = finder->parts[parent].first_part;
+    finder->parts[parent].first_part = node;
 }
 
 Loops loops_find(Arena *arena, const Program *program, FunctionId id)
@@ -258,7 +323,7 @@ Loops loops_find(Arena *arena, const Program *program, FunctionId id)
         return finder.loops;
     finder.scratch = arena_child(arena);
     finder.nest = nest_build(finder.scratch, program, function);
-    finder.reach = NEW(finder.scratch, Reach, count);
+    finder.parts = NEW(finder.scratch, Part, count);
     list_loops(&finder, count);
     finder.routes = NEW(finder.scratch, Route, finder.loops.count);
     for (uint32_t i = 0; i < count; i++) {
@@ -269,7 +334,7 @@ Loops loops_find(Arena *arena, const Program *program, FunctionId id)
         if (parent != NONE) {
             join_parent(&finder, node, parent);
         } else if (i < finder.nest.reached) {
-            finder.reach[node].next = first_part;
+            finder.parts[node].next = first_part;
             first_part = node;
         }
     }

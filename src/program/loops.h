@@ -38,7 +38,7 @@ typedef struct Loops {
 } Loops;
 
 /* Nearly linear in the function's size. Edges that leave the function end a path. */
-Loops loops_find(Arena *arena, const Program *program, FunctionId function);
+Loops loops_find(Arena *arena, const Program *program, FunctionId id);
 
 /* The innermost loop that holds a block of the function, or NONE. */
 static inline LoopId loop_around(const Loops *loops, BlockId block)

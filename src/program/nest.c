@@ -145,6 +145,7 @@ Nest nest_build(Arena *arena, const Program *program, const Function *function)
     };
     Nest *nest = &search.nest;
 
+    nest->edges.at = vec_enlarge(arena, NULL, &nest->edges.capacity, count, sizeof(NestEdge));
     for (NodeId node = 0; node < count; node++) {
         nest->nodes[node] = (NestNode){NONE, NONE, NONE};
         search.deferred[node] = NONE;

@@ -114,19 +114,31 @@ BlockExit block_exit(const Program *program, const Block *block)
                        op_info(machine, control)->action == ACTION_CALL};
 }
 
+uint32_t block_exit_cycles(const Program *program, const Block *block, BlockId to)
+{
+    const BlockExit exit = block_exit(program, block);
+    const bool falls =
+        to != NONE && to != block->target && (to == block->next || to == block->loop_head);
+
+    return falls && !exit.calls ? 0 : exit.taken_penalty;
+}
+
+void scoreboard_issue_block(Scoreboard *board, const Program *program, const Block *block)
+{
+    const Bundle *bundles = block_bundles(program, block);
+
+    for (const Bundle *bundle = bundles; bundle < bundles + block->bundle_count; bundle++)
+        scoreboard_issue(board, program->machine, bundle_ops(program, bundle), bundle->op_count,
+                         bundle->first_op);
+}
+
 void scoreboard_run_block(Scoreboard *board, const Program *program, BlockId block, BlockId to)
 {
     const Block *from = &program->blocks.at[block];
-    const Bundle *bundles = block_bundles(program, from);
-    const BlockExit exit = block_exit(program, from);
 
-    for (const Bundle *bundle = bundles; bundle < bundles + from->bundle_count; bundle++)
-        scoreboard_issue(board, program->machine, bundle_ops(program, bundle), bundle->op_count,
-                         bundle->first_op);
-    if (exit.calls || to == NONE || to == from->target ||
-        (to != from->next && to != from->loop_head))
-        board->cycle += exit.taken_penalty;
-    if (exit.calls) {
+    scoreboard_issue_block(board, program, from);
+    board->cycle += block_exit_cycles(program, from, to);
+    if (block_exit(program, from).calls) {
         REGSET_EACH (reg, &board->written)
             board->ready[reg] = 0;
         board->written = (RegSet){0};

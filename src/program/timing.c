@@ -7,17 +7,11 @@
 #include "program/timing.h"
 
 #include "base/parallel.h"
+#include "program/flights.h"
 
 /* A block's first states are free. Further ones draw on an allowance that keeps the work linear;
  * only contrived code exhausts it, and then some paths go unseen. */
 enum { FREE_STATES = 8, ALLOWANCE = 1 << 20, ALLOWANCE_PER_BUNDLE = 32, STATE_COST = 16 };
-
-/* A result that can still hold up a reader. */
-typedef struct Flight {
-    OpId producer;
-    Reg reg;
-    uint8_t left, rule;
-} Flight;
 
 typedef struct State {
     struct State *sibling; /* Another way into the same block. */
@@ -44,7 +38,6 @@ struct Timing {
     BundleId first_bundle;
     BlockTiming *blocks;
     PackedStall *stalls;
-    uint8_t earliest_read[FILE_COUNT + 1];
 };
 
 typedef struct Walk {
@@ -91,39 +84,11 @@ static void enter(Walk *walk, BlockId block, const Flight *flights, uint32_t cou
     entered->state_count++;
 }
 
-/* Adds a state's results to the board, where they are later than what it has. */
-static void load_state(Scoreboard *board, const State *state)
-{
-    for (const Flight *flight = state->flights; flight < state->flights + state->count; flight++) {
-        if (board->ready[flight->reg] >= board->cycle + flight->left)
-            continue;
-        board->ready[flight->reg] = board->cycle + flight->left;
-        board->producer[flight->reg] = flight->producer;
-        board->rule[flight->reg] = flight->rule;
-        regset_add(&board->written, flight->reg);
-    }
-}
-
-/* What is in flight `delay` cycles from now. */
-static uint32_t list_flights(const Walk *walk, uint32_t delay, Flight flights[REG_LIMIT])
-{
-    const Machine *machine = walk->timing->program->machine;
-    const Scoreboard *board = &walk->board;
-    uint32_t count = 0;
-
-    REGSET_EACH (reg, &board->written) {
-        const int64_t left = (int64_t)(board->ready[reg] - board->cycle) - delay;
-
-        flights[count] = (Flight){board->producer[reg], (Reg)reg, (uint8_t)left, board->rule[reg]};
-        count += left > walk->timing->earliest_read[register_file(machine, reg)];
-    }
-    return count;
-}
-
 static void leave(Walk *walk, const Block *block, BlockExit exit)
 {
+    const Machine *machine = walk->timing->program->machine;
     Flight flights[REG_LIMIT];
-    uint32_t count = exit.calls ? 0 : list_flights(walk, 0, flights);
+    uint32_t count = exit.calls ? 0 : flights_list(&walk->board, machine, 0, flights);
 
     if (block->loop_head != NONE)
         enter(walk, block->loop_head, flights, count);
@@ -132,7 +97,7 @@ static void leave(Walk *walk, const Block *block, BlockExit exit)
     if (block->target == NONE)
         return;
     if (exit.taken_penalty)
-        count = list_flights(walk, exit.taken_penalty, flights);
+        count = flights_list(&walk->board, machine, exit.taken_penalty, flights);
     enter(walk, block->target, flights, count);
 }
 
@@ -144,10 +109,9 @@ static void run_state(Walk *walk, const State *state)
     const Bundle *bundles = block_bundles(program, block);
     PackedStall *worst = &timing->stalls[block->first_bundle - timing->first_bundle];
     Scoreboard *board = &walk->board;
-    const uint64_t start = board->cycle += DRAIN_CYCLES;
 
-    board->written = (RegSet){0};
-    load_state(board, state);
+    flights_restore(board, state->flights, state->count);
+    const uint64_t start = board->cycle;
     for (uint32_t i = 0; i < block->bundle_count; i++) {
         const Bundle *bundle = &bundles[i];
         const Stall stall = scoreboard_issue(board, program->machine, bundle_ops(program, bundle),
@@ -201,8 +165,6 @@ static Timing *timing_create(Arena *arena, const Program *program, const Territo
                        .first_bundle = territory->first_bundle,
                        .blocks = NEW(arena, BlockTiming, territory->block_count),
                        .stalls = NEW(arena, PackedStall, territory->bundle_count)};
-    for (unsigned file = 0; file < FILE_COUNT; file++)
-        timing->earliest_read[file] = program->machine->files[file].earliest_read;
     return timing;
 }
 
@@ -252,5 +214,5 @@ void timing_block_entry(const Timing *timing, BlockId block, Scoreboard *board)
 {
     *board = (Scoreboard){0};
     for (const State *state = block_timing(timing, block)->states; state; state = state->sibling)
-        load_state(board, state);
+        flights_add(board, state->flights, state->count);
 }

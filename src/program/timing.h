@@ -66,6 +66,9 @@ typedef struct BlockExit {
 } BlockExit;
 
 BlockExit block_exit(const Program *program, const Block *block);
+/* The cycles that leaving a block for `to`, which may be NONE, adds. */
+uint32_t block_exit_cycles(const Program *program, const Block *block, BlockId to);
+void scoreboard_issue_block(Scoreboard *board, const Program *program, const Block *block);
 /* Runs a block on the board, and leaves it for `to`, which may be NONE. */
 void scoreboard_run_block(Scoreboard *board, const Program *program, BlockId block, BlockId to);
 /* The cycles of running these blocks once, in this order, from an empty pipeline. */

@@ -131,7 +131,7 @@ static void add_function(Text *text, uint64_t *seed, unsigned id, unsigned block
 
 typedef struct Paths {
     const Program *program;
-    uint32_t *stalls, *cycles;
+    uint32_t *stalls, *cycles, *longest;
 } Paths;
 
 /* Runs every path of so many blocks, one by one. */
@@ -148,6 +148,7 @@ static void run_paths(const Paths *paths, Scoreboard board, BlockId id, unsigned
         paths->stalls[at] = MAX(paths->stalls[at], stall.cycles);
     }
     paths->cycles[id] = MAX(paths->cycles[id], (uint32_t)(board.cycle - start));
+    *paths->longest = MAX(*paths->longest, (uint32_t)board.cycle);
     for (unsigned i = block_successors(block, successors); length > 1 && i-- > 0;)
         run_paths(paths, board, successors[i], length - 1);
 }
@@ -163,7 +164,7 @@ START_TEST(stalls_are_those_of_the_worst_real_path)
         const Program *program = test_read(text_string(&text), NULL);
         const Timing *timing = timing_compute(test_arena(), program, 1);
         const Paths paths = {program, NEW(test_arena(), uint32_t, program->bundles.count),
-                             NEW(test_arena(), uint32_t, program->blocks.count)};
+                             NEW(test_arena(), uint32_t, program->blocks.count), &(uint32_t){0}};
 
         run_paths(&paths, (Scoreboard){0}, 0, 15);
         for (BundleId id = 0; id < program->bundles.count; id++)
@@ -171,6 +172,8 @@ START_TEST(stalls_are_those_of_the_worst_real_path)
                           id, text.at);
         for (BlockId id = 0; id < program->blocks.count; id++)
             ck_assert_uint_eq(timing_block_cycles(timing, id), paths.cycles[id]);
+        if (!cyclic)
+            ck_assert_uint_eq(loops_find(test_arena(), program, 0).cycles, *paths.longest);
     }
 }
 END_TEST
