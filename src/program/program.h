@@ -84,7 +84,8 @@ typedef enum AsideKind {
     ASIDE_LOC,   /* .loc, and what else only describes the next operation. */
     ASIDE_LABEL, /* A local label that only debug sections refer to, or nothing does. */
     ASIDE_CFI,   /* .cfi_* that describes a frame, and labels that unwind tables refer to. */
-    ASIDE_FILE,  /* .file, which must stay ahead of every .loc that follows it. */
+    ASIDE_FILE, /* .file, and .set of a number that no operation names. They keep their order, ahead
+                   of every .loc. */
 } AsideKind;
 
 /* Text that does not end a block, so that compiling with -g leaves the blocks the same. */

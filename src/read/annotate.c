@@ -36,9 +36,13 @@ static void place_allow(Reader *reader, const Remark *remark)
     Bundle *bundles = program->bundles.at;
     BundleId first = remark->bundle, end = remark->bundle;
 
-    if (!is_inside(program, remark))
-        while (first && on_one_line(program, bundles[first - 1].span.end, remark->span.begin))
-            first--;
+    /* Back over the bundles on its line, as far as one that has this allowance already. */
+    for (uint32_t to = remark->span.begin; !is_inside(program, remark) && first &&
+                                           on_one_line(program, bundles[first - 1].span.end, to);) {
+        to = bundles[--first].span.end;
+        if (!(remark->value & ~(uint32_t)bundles[first].allowed))
+            break;
+    }
     if (first == end && end++ == program->bundles.count) {
         READ_ERROR(reader, RULE_ANNOTATION, remark->span, "no instruction follows this annotation");
         return;
@@ -55,20 +59,7 @@ static bool starts_loop(const Program *program, const Bundle *bundle)
     return false;
 }
 
-/* An annotation that stands between blocks must not travel with an operation. */
-static void pin_comment(Reader *reader, Span comment, uint32_t *cursor)
-{
-    for (; *cursor < reader->asides.count; ++*cursor) {
-        Span *span = &reader->asides.at[*cursor].span;
-
-        if (span->begin >= comment.end)
-            break;
-        if (span->begin >= comment.begin)
-            span->end = span->begin;
-    }
-}
-
-/* Returns whether it ends a block. */
+/* Returns whether it ends a block, and so must not travel with an operation. */
 static bool place_marker(Reader *reader, Remark *remark)
 {
     const Program *program = reader->program;
@@ -111,7 +102,7 @@ void remarks_place(Reader *reader)
         if (remark->kind == REMARK_ALLOW)
             place_allow(reader, remark);
         else if (remark->kind != REMARK_RESERVE && place_marker(reader, remark))
-            pin_comment(reader, remark->comment, &aside);
+            asides_withdraw(reader, remark->comment, &aside);
         if (remark->kind == REMARK_OFF)
             off = MIN(off, remark->bundle);
         if (remark->kind == REMARK_ON && off == NONE)

@@ -57,17 +57,17 @@ void declare_value(Reader *reader)
     if (span_is(reader, arguments[0].span, ".")) {
         reader->arguments.at[0] = arguments[1];
         reader->arguments.count = 1;
+        reader->next_flags |= BUNDLE_LEADS;
         gap_org(reader);
         return;
     }
-    const Sum sum = argument_sum(reader, &arguments[1]);
+    const Sum sum = sum_reduce(reader, argument_sum(reader, &arguments[1]), arguments[1].span);
     name_assign(reader, arguments[0].span, sum, reader->directive->parameter == ASSIGN_FIXED);
 }
 
 void declare_aside(Reader *reader)
 {
-    reader_aside(reader, (Span){reader->head.begin, directive_text(reader).end},
-                 (AsideKind)reader->directive->parameter);
+    reader_aside(reader, statement_span(reader), (AsideKind)reader->directive->parameter);
 }
 
 /* Takes the region's name off `name`, without any "no-". REGION_COUNT after an error. */
@@ -100,7 +100,10 @@ void declare_begin(Reader *reader)
 
     if (kind == REGION_COUNT)
         return;
-    VEC_PUSH(reader->scratch, reader->regions, (OpenRegion){name, (uint8_t)kind, reader->modes});
+    VEC_PUSH(reader->scratch, reader->regions,
+             (OpenRegion){name, (uint8_t)kind, reader->modes, reader->section});
+    if (kind == REGION_LITERAL && on)
+        reader->section = section_of_literals(reader);
     reader->modes = (uint16_t)((reader->modes & ~(1U << mode)) | (unsigned)on << mode);
 }
 
@@ -123,6 +126,8 @@ void declare_end(Reader *reader)
     }
     const OpenRegion region = reader->regions.at[--reader->regions.count];
     reader->modes = region.outer;
+    if (region.kind == REGION_LITERAL)
+        reader->section = region.section;
     if (region.kind != kind)
         READ_ERROR(reader, RULE_SYNTAX, name, "the region to end here is '%.*s'",
                    QUOTED(reader, region.name));
@@ -134,7 +139,7 @@ void declare_failure(Reader *reader)
 
     reader->spelling.count = 0;
     strings_decode(reader, text, 0, &reader->spelling);
-    READ_ERROR(reader, RULE_SYNTAX, ((Span){reader->head.begin, text.end}), "%.200s",
+    READ_ERROR(reader, RULE_SYNTAX, statement_span(reader), "%.200s",
                reader->spelling.count ? text_string(&reader->spelling)
                                       : "the file stops its own assembly here");
 }

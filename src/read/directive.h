@@ -72,6 +72,7 @@ enum { BINDING_LOCAL = 0, ASSIGN_FIXED = 1 };
 
 /* sections.c */
 uint16_t section_named(Reader *reader, const char *name, size_t length);
+uint16_t section_of_literals(Reader *reader);
 void section_standard(Reader *reader);
 void section_switch(Reader *reader);
 void section_subsection(Reader *reader);

@@ -27,6 +27,8 @@ static const Directive directives[] = {
     ITEMS("4byte", emit_integer, 4),
     ITEMS("8byte", emit_integer, 8),
     TEXT("abort", declare_failure, 0),
+    IGNORED("addrsig"),
+    IGNORED("addrsig_sym"),
     VALUES("align", gap_align, 1, 0, 3),
     ITEMS("ascii", emit_strings, 0),
     ITEMS("asciz", emit_strings, 1),
@@ -260,7 +262,7 @@ void directive_end(Reader *reader)
     const Directive *directive = reader->directive;
     const uint32_t count = reader->argument_count;
 
-    if (directive->end != declare_aside)
+    if (directive->end != declare_aside && directive->end != declare_value)
         reader->next_flags |= BUNDLE_LEADS;
     if (reader->faulty)
         return;

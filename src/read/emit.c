@@ -187,11 +187,7 @@ void emit_literal(Reader *reader, const Argument *argument)
     const bool is_label = reader->argument_count == 1;
     const Sum sum = is_label ? sum_number(0) : argument_sum(reader, argument);
 
-    if (reader->literal_section == NONE) {
-        reader->literal_section = section_named(reader, ".literal", strlen(".literal"));
-        data->sections.at[reader->literal_section].alignment = reader->directive->parameter;
-    }
-    reader->section = (uint16_t)reader->literal_section;
+    reader->section = section_of_literals(reader);
     const SectionState *pool = &reader->sections.at[reader->section];
     if (!is_label && sum_is_number(sum) && pool->run == 0)
         VEC_PUSH(reader->arena, data->literals, (Literal){pool->size, (uint32_t)sum.number});

@@ -19,7 +19,7 @@ bool expansion_afford(Expansion *expansion, const Line *line, uint64_t count, ui
     expansion->bytes += bytes;
     if (!reader->ended &&
         (expansion->depth == NESTING_LIMIT || expansion->count > EXPANSION_COUNT_LIMIT ||
-         expansion->bytes > READ_SIZE_LIMIT)) {
+         expansion->bytes > EXPANSION_SIZE_LIMIT)) {
         const Span span = flat_show(expansion, line);
 
         if (expansion->depth == NESTING_LIMIT)
@@ -27,7 +27,7 @@ bool expansion_afford(Expansion *expansion, const Line *line, uint64_t count, ui
                         NESTING_LIMIT);
         else
             READER_STOP(reader, span, "the file takes more than %d expansions, or %d MiB of them",
-                        EXPANSION_COUNT_LIMIT, READ_SIZE_LIMIT >> 20);
+                        EXPANSION_COUNT_LIMIT, EXPANSION_SIZE_LIMIT >> 20);
     }
     return !reader->ended;
 }
@@ -112,6 +112,14 @@ static void obey(Expansion *expansion, Input *input, const Line *line, int kind)
                      kind == EXPAND_END_REPEAT ? ".rept" : ".macro");
 }
 
+static void refuse_long_line(Expansion *expansion, Line line)
+{
+    line.operands.end = line.operands.at;
+    const Span span = flat_show(expansion, &line);
+    READER_STOP(expansion->reader, span, "a line may be %d MiB long at most, expanded too",
+                READ_LINE_LIMIT >> 20);
+}
+
 static void expand_input(Expansion *expansion, Input *input)
 {
     const Reader *reader = expansion->reader;
@@ -122,6 +130,11 @@ static void expand_input(Expansion *expansion, Input *input)
          !reader->ended && !expansion->exiting && input_next(reader->arena, input, &line);) {
         const int kind = line_expander(&line);
         const Macro *macro = kind < 0 ? macro_find(expansion, line.head) : NULL;
+
+        if (slice_length(line.operands) > READ_LINE_LIMIT) {
+            refuse_long_line(expansion, line);
+            return;
+        }
 
         if (kind < 0 && !macro && !line.is_marker) {
             has_code |= slice_length(line.head) && *line.head.at != '.';

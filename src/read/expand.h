@@ -5,7 +5,13 @@
 
 #include "read/directive.h"
 
-enum { NESTING_LIMIT = 100, PARAMETER_LIMIT = 256, EXPANSION_COUNT_LIMIT = 1 << 22 };
+enum { NESTING_LIMIT = 100, PARAMETER_LIMIT = 256 };
+/* A fuzzer would spend all its time reaching the real limits. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { EXPANSION_COUNT_LIMIT = 1 << 9, EXPANSION_SIZE_LIMIT = 1 << 16 };
+#else
+enum { EXPANSION_COUNT_LIMIT = 1 << 22, EXPANSION_SIZE_LIMIT = READ_SIZE_LIMIT };
+#endif
 
 typedef struct Slice {
     const char *at, *end;

@@ -9,14 +9,6 @@ static int64_t number_or(Reader *reader, unsigned index, int64_t fallback)
     return fallback;
 }
 
-static Span statement_span(const Reader *reader)
-{
-    const uint32_t count = reader->arguments.count;
-
-    return (Span){reader->head.begin,
-                  count ? reader->arguments.at[count - 1].span.end : reader->head.end};
-}
-
 /* Layout will find the gap's size; the pattern is in the second argument. */
 static void add_gap(Reader *reader, MarkKind kind, Sum amount, int64_t most, unsigned width)
 {

@@ -8,6 +8,8 @@ static int load(Reader *reader, const char *path, const Source **source)
     const SymbolId known = symbols_find(&reader->file_names, path, strlen(path));
     Text text = {.arena = reader->arena};
 
+    if (reader->options->no_files)
+        return EPERM;
     if (known != NONE) {
         *source = reader->files.at[known];
         return 0;

@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	src/read/blocks.c \
 	src/read/bundle.c \
 	src/read/conditions.c \
+	src/read/counters.c \
 	src/read/declare.c \
 	src/read/directive.h \
 	src/read/directives.c \

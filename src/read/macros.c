@@ -161,7 +161,7 @@ static Slice substitute(Expansion *expansion, const Macro *macro)
 
     out->arena = expansion->reader->scratch;
     out->count = 0;
-    for (Slice rest = macro->body; rest.at < rest.end && out->count <= READ_SIZE_LIMIT;) {
+    for (Slice rest = macro->body; rest.at < rest.end && out->count <= EXPANSION_SIZE_LIMIT;) {
         const char *begin = rest.at;
 
         while (rest.at < rest.end && *rest.at != '\\' && *rest.at != '&')
@@ -252,8 +252,9 @@ static void repeat(Expansion *expansion, const Macro *block, const Line *line)
     if (count < 0)
         EXPAND_ERROR(expansion, line, "a repeat count may not be negative");
     /* Asking for it all at once refuses a huge count before any of the work is done. */
-    if (count > EXPANSION_COUNT_LIMIT || (count > 0 && (uint64_t)count * size > READ_SIZE_LIMIT))
-        expansion_afford(expansion, line, (uint64_t)count, READ_SIZE_LIMIT + 1);
+    if (count > EXPANSION_COUNT_LIMIT ||
+        (count > 0 && (uint64_t)count * size > EXPANSION_SIZE_LIMIT))
+        expansion_afford(expansion, line, (uint64_t)count, EXPANSION_SIZE_LIMIT + 1);
     while (count-- > 0 && expand_body(expansion, block->body, block->place, line))
         continue;
 }

@@ -22,12 +22,17 @@ static SymbolId name_in_series(Reader *reader, const char *text, size_t length, 
     return name_intern(reader, reader->spelling.at, reader->spelling.count);
 }
 
+static SymbolId newest_version(const Reader *reader, SymbolId first)
+{
+    const Name *name = &reader->names.at[first];
+
+    return name->assignment != NONE && name->content != NONE ? name->content : first;
+}
+
 SymbolId name_at(Reader *reader, Span span)
 {
-    const SymbolId id = name_intern(reader, reader_text(reader, span), span_length(span));
-    const Name *name = &reader->names.at[id];
-
-    return name->assignment != NONE && name->content != NONE ? name->content : id;
+    return newest_version(reader,
+                          name_intern(reader, reader_text(reader, span), span_length(span)));
 }
 
 bool name_is_defined(const Reader *reader, SymbolId symbol)
@@ -96,16 +101,17 @@ Sum name_value(Reader *reader, Span span)
         reader->names_here = true;
         return sum_symbol(here);
     }
-    const SymbolId id = name_at(reader, span);
-    const uint32_t assignment = reader->names.at[id].assignment;
+    const SymbolId first = name_intern(reader, reader_text(reader, span), span_length(span));
+    Sum value = sum_symbol(newest_version(reader, first));
+    const uint32_t assignment = reader->names.at[value.symbol].assignment;
 
-    if (assignment == NONE)
-        return sum_symbol(id);
-    Assignment *assigned = &reader->assignments.at[assignment];
-    if (sum_is_number(assigned->sum))
-        return assigned->sum;
-    assigned->referenced = true;
-    return sum_symbol(id);
+    if (assignment != NONE && sum_is_number(reader->assignments.at[assignment].sum))
+        value = reader->assignments.at[assignment].sum;
+    else if (assignment != NONE)
+        reader->assignments.at[assignment].referenced = true;
+    if (!reader->directive && !reader->evaluating)
+        counter_named(reader, first, span, value);
+    return value;
 }
 
 Sum name_numeric(Reader *reader, Span span)
@@ -161,7 +167,7 @@ void name_assign(Reader *reader, Span span, Sum sum, bool fixed)
 {
     const uint32_t known = reader->names.count;
     const SymbolId first = name_intern(reader, reader_text(reader, span), span_length(span));
-    SymbolId id = name_at(reader, span);
+    SymbolId id = newest_version(reader, first);
     const uint32_t old = reader->names.at[id].assignment;
     Assignment assignment = {id, sum, 1, fixed, .referenced = id < known && old == NONE};
 
@@ -170,6 +176,11 @@ void name_assign(Reader *reader, Span span, Sum sum, bool fixed)
         report_redefinition(reader, id, span);
         return;
     }
+    reader->names.at[first].uses |= old == NONE ? 0 : USE_SET_AGAIN;
+    if (sum_is_number(sum) && !reader->names_here)
+        counter_set(reader, first, statement_span(reader));
+    else
+        reader->next_flags |= BUNDLE_LEADS;
     if (old != NONE && !reader->assignments.at[old].referenced) {
         reader->assignments.at[old].sum = sum;
         return;
@@ -199,7 +210,7 @@ static void resolve_assignment(Reader *reader, Assignment *assignment)
     symbol->kind = SYMBOL_EXPRESSION;
     symbol->value = data->terms.count;
     VEC_PUSH(reader->arena, data->terms, (Term){sum, sum_number(0), OPERATOR_ADD, 1});
-    const unsigned uses = reader->names.at[assignment->symbol].uses |
+    const unsigned uses = (reader->names.at[assignment->symbol].uses & USE_REFERENCES) |
                           (symbol->flags & SYMBOL_GLOBAL ? USE_ADDRESS : 0);
     if (uses && !(uses & ~(unsigned)(USE_DEBUG | USE_FRAME)))
         sum_use(reader, sum, uses);

@@ -373,11 +373,9 @@ void operation_add(Reader *reader, bool has_scratch)
 
 void operation_read(Reader *reader)
 {
-    const uint32_t count = reader->arguments.count;
-    const uint32_t end = count ? reader->arguments.at[count - 1].span.end : reader->head.end;
-    Draft draft = {.op = {.symbol = NONE, .span = {reader->head.begin, end}},
+    Draft draft = {.op = {.symbol = NONE, .span = statement_span(reader)},
                    .sum = {sum_number(0), sum_number(0)},
-                   .count = count};
+                   .count = reader->arguments.count};
 
     draft.op.opcode = find_opcode(reader, &draft);
     if (!draft.op.opcode && bundle_name_format(reader))

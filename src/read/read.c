@@ -1,9 +1,15 @@
 /* The reader from end to end. */
 #include "read/expand.h"
 
-static void reader_start(Reader *reader)
+static void reader_start(Reader *reader, Arena *arena, Program *program, const ReadOptions *options,
+                         Diagnostics *diagnostics)
 {
-    reader->scratch = arena_child(reader->arena);
+    *reader = (Reader){.arena = arena,
+                       .scratch = arena_child(arena),
+                       .program = program,
+                       .machine = program->machine,
+                       .options = options,
+                       .diagnostics = diagnostics};
     reader->spelling.arena = reader->scratch;
     reader->warnings = (Diagnostics){.arena = reader->diagnostics->arena,
                                      .silenced = reader->diagnostics->silenced};
@@ -57,6 +63,7 @@ static void build_program(Reader *reader)
     layout_compute(reader);
     labels_lead(reader);
     protection_compute(reader);
+    counters_place(reader);
     remarks_place(reader);
     blocks_build(reader);
     names_finish(reader);
@@ -65,23 +72,40 @@ static void build_program(Reader *reader)
     warnings_release(reader);
 }
 
+/* Reads the rewritten text afresh, in the same vectors. */
+static void start_again(Reader *reader, const ReadOptions *flat)
+{
+    Program *program = reader->program;
+
+    arena_destroy(reader->scratch);
+    *program = (Program){.machine = program->machine,
+                         .source = program->source,
+                         .ops = {program->ops.at, 0, program->ops.capacity},
+                         .bundles = {program->bundles.at, 0, program->bundles.capacity},
+                         .expanded = true};
+    reader_start(reader, reader->arena, program, flat, reader->diagnostics);
+    read_statements(reader);
+}
+
 Program *read_program(Arena *arena, const Machine *machine, const char *name, const char *text,
                       size_t size, const ReadOptions *options, Diagnostics *diagnostics)
 {
     Program *program = NEW(arena, Program, 1);
-    Reader reader = {.arena = arena,
-                     .program = program,
-                     .machine = machine,
-                     .options = options,
-                     .diagnostics = diagnostics};
+    const uint32_t errors = diagnostics->count[SEVERITY_ERROR];
+    ReadOptions flat = *options;
+    Reader reader;
 
     program->machine = machine;
     program->source = (Source){
         .name = name, .text = size ? text : "", .size = (uint32_t)MIN(size, READ_SIZE_LIMIT + 1U)};
-    reader_start(&reader);
+    reader_start(&reader, arena, program, options, diagnostics);
     mend_line_ends(&reader);
     if (text_admit(&reader, &program->source, NULL))
         read_statements(&reader);
+    flat.flat = true;
+    if (program->expanded && diagnostics->count[SEVERITY_ERROR] == errors &&
+        counters_inline(&reader))
+        start_again(&reader, &flat);
     build_program(&reader);
     arena_destroy(reader.scratch);
     return program;

@@ -16,6 +16,7 @@ typedef struct ReadOptions {
     bool flat;               /* The text is our own output: nothing is left to expand. */
     bool longcalls;          /* As for the assembler's --longcalls. */
     bool no_preprocess;      /* Even a name ending in .S is plain assembly. */
+    bool no_files;           /* .include and .incbin are errors. */
     bool grammar_only;       /* Takes no shortcut, so that tests can compare the two ways. */
     unsigned jobs;
     const char *const *include_dirs; /* These lists end with NULL, or are NULL. */

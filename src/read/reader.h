@@ -57,7 +57,10 @@ typedef enum Use {
     USE_ADDRESS = 1 << 2,
     USE_FRAME = 1 << 3,
     USE_DEBUG = 1 << 4,
-    USE_LOCAL = 1 << 5, /* .local */
+    USE_REFERENCES = (1 << 5) - 1, /* Those above. */
+    USE_LOCAL = 1 << 5,            /* .local */
+    USE_OPERAND = 1 << 6,          /* An instruction spells its name. */
+    USE_SET_AGAIN = 1 << 7,
 } Use;
 
 /* What the reader alone needs to know of a symbol. */
@@ -78,6 +81,20 @@ typedef struct Assignment {
     bool fixed;      /* By .equiv: never again. */
     bool referenced; /* Something holds the symbol, not just its value. */
 } Assignment;
+
+/* An instruction's use of a constant's name. */
+typedef struct Mention {
+    int64_t value;
+    Span span;
+    SymbolId symbol; /* Its first version. */
+} Mention;
+
+/* A statement that gives a symbol a number. */
+typedef struct Setting {
+    Span span;
+    SymbolId symbol; /* Its first version. */
+    BundleId bundle; /* The next. */
+} Setting;
 
 /* An operation whose immediates wait for the end of the file. */
 typedef struct Pending {
@@ -149,8 +166,9 @@ typedef enum RegionKind {
 /* From .begin to .end. */
 typedef struct OpenRegion {
     Span name;
-    uint8_t kind;   /* RegionKind */
-    uint16_t outer; /* Reader.modes outside it. */
+    uint8_t kind;     /* RegionKind */
+    uint16_t outer;   /* Reader.modes outside it. */
+    uint16_t section; /* Outside it. */
 } OpenRegion;
 
 /* These share Bundle.flags until the blocks are built. */
@@ -226,6 +244,8 @@ typedef struct Reader {
     Symbols numerals; /* For each numeric label, and `.`, how often it has been defined. */
     Symbols misspelt; /* For each unknown mnemonic, the nearest opcode. */
     VEC(Assignment) assignments;
+    VEC(Mention) mentions;
+    VEC(Setting) settings;
     VEC(Mark) marks;
     VEC(Gap) gaps;
     VEC(uint32_t) datum_marks; /* By datum: the mark that its address counts from. */
@@ -397,12 +417,15 @@ bool span_is(const Reader *reader, Span span, const char *word);
 Span span_take_field(const Reader *reader, Span *rest);
 /* Takes the next run of characters that are neither blanks nor commas. */
 Span span_take_word(const Reader *reader, Span *rest);
+Span statement_span(const Reader *reader);
 void statement_label(Reader *reader, Span name);
 void statement_argument(Reader *reader, const Argument *argument);
 void statement_end(Reader *reader);
 void statement_fail(Reader *reader);
 void reader_comment(Reader *reader, Span span);
 void reader_aside(Reader *reader, Span span, AsideKind kind);
+/* Keeps a part of the text from travelling. The cursor starts at 0, and the parts come in order. */
+void asides_withdraw(Reader *reader, Span part, uint32_t *cursor);
 
 /* expression.c */
 /* Reads one character of a string, which may be an escape, and moves `at` past it. */
@@ -436,6 +459,14 @@ void name_assign(Reader *reader, Span span, Sum sum, bool fixed);
 bool name_is_defined(const Reader *reader, SymbolId symbol);
 void names_resolve(Reader *reader);
 void names_finish(Reader *reader);
+
+/* counters.c */
+void counter_named(Reader *reader, SymbolId first, Span span, Sum value);
+void counter_set(Reader *reader, SymbolId first, Span statement);
+/* Ends a block at each setting of a constant that an instruction names. */
+void counters_place(Reader *reader);
+/* Rewrites the text, if it has counters; it must then be read again. */
+bool counters_inline(Reader *reader);
 
 /* operation.c */
 void operation_read(Reader *reader);

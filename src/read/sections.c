@@ -55,6 +55,15 @@ uint16_t section_named(Reader *reader, const char *name, size_t length)
     return (uint16_t)id;
 }
 
+uint16_t section_of_literals(Reader *reader)
+{
+    if (reader->literal_section == NONE) {
+        reader->literal_section = section_named(reader, ".literal", strlen(".literal"));
+        reader->program->data.sections.at[reader->literal_section].alignment = sizeof(uint32_t);
+    }
+    return (uint16_t)reader->literal_section;
+}
+
 static void enter(Reader *reader, const char *name, size_t length, int64_t subsection)
 {
     reader->spelling.count = 0;

@@ -54,6 +54,14 @@ Span span_take_word(const Reader *reader, Span *rest)
     return (Span){begin, rest->begin};
 }
 
+Span statement_span(const Reader *reader)
+{
+    const uint32_t count = reader->arguments.count;
+
+    return (Span){reader->head.begin,
+                  count ? reader->arguments.at[count - 1].span.end : reader->head.end};
+}
+
 static void statement_clear(Reader *reader)
 {
     reader->head = (Span){0, 0};
@@ -109,6 +117,18 @@ void reader_aside(Reader *reader, Span span, AsideKind kind)
             (reader->asides.count - after) * sizeof(Aside));
     reader->asides.at[at] = (Aside){span, kind};
     reader->asides.count = reader->asides.count + 1 - (after - at);
+}
+
+void asides_withdraw(Reader *reader, Span part, uint32_t *cursor)
+{
+    for (; *cursor < reader->asides.count; ++*cursor) {
+        Span *span = &reader->asides.at[*cursor].span;
+
+        if (span->begin >= part.end)
+            break;
+        if (span->begin >= part.begin)
+            span->end = span->begin;
+    }
 }
 
 void reader_comment(Reader *reader, Span span)
