@@ -13,7 +13,7 @@ peer() {
     if ! installed "$3"; then
         row "$1 is not installed"
     elif measure 0 1 "${@:3}"; then
-        peer_name=$1 peer_rate=$(calc %f "$2 / $wall") peer_mib=$mib
+        peer_name=${1%%,*} peer_rate=$(calc %f "$2 / $wall") peer_mib=$mib
         timed_row "$1" "$2"
     fi
 }
@@ -52,8 +52,9 @@ scalar_rows() {
     large=$(instructions "$2") small=$(instructions "$3")
     speed_table "$1: check on $large instructions, the rest on $small"
     for_llvm "$2" >work/stripped.s
-    peer llvm-mc "$large" "$llvm_mc" -triple=xtensa -mcpu=esp32 -filetype=null work/stripped.s
-    ours check "$large" 2 1 check "$2"
+    peer 'llvm-mc, no directives' "$large" "$llvm_mc" -triple=xtensa -mcpu=esp32 -filetype=null work/stripped.s
+    ours 'check, on the same file' "$large" 2 1 check work/stripped.s
+    ours 'check, with directives' "$large" 2 1 check "$2"
     peer 'GNU as' "$small" "$gnu_as" -o work/peer.o "$3"
     assembler_rows "$3" "$small"
 }
