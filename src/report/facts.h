@@ -146,8 +146,7 @@ typedef struct Subject {
 
 Subject subject_of(Arena *arena, const Program *program, bool trust_likely, unsigned jobs);
 /* Blocks get their dependences only with `block_dependences`; loops always do. */
-FunctionFacts facts_of(Arena *arena, const Subject *subject, FunctionId function,
-                       bool block_dependences);
+FunctionFacts facts_of(Arena *arena, const Subject *subject, FunctionId id, bool block_dependences);
 
 /* From a rate for each pass of a loop, which may be unrolled, that for each original iteration. */
 Rate rate_of_iteration(const Program *program, const Loop *loop, Rate pass);

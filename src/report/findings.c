@@ -175,7 +175,7 @@ static Fingerprint line_hash_of(Resolver *resolver, const Source *source, const 
 {
     const Source *file = source && source->origins.count ? resolver->written.source : source;
 
-    if (!source || !file || strcmp(file->name, location->file) != 0)
+    if (!location->file || !file || strcmp(file->name, location->file) != 0)
         return (Fingerprint){0};
     if (resolver->hashed != file)
         resolver->line_hashes = line_hashes(resolver->scratch, file);

@@ -156,7 +156,8 @@ void canonical_code(const char *text, size_t length, Text *out)
 
     for (size_t at = 0; at < length && out->count - start <= CODE_LIMIT;) {
         const size_t comment = comment_length(text + at, length - at);
-        const char c = text[at], last = out->count > start ? out->at[out->count - 1] : '\0';
+        const char c = text[at];
+        const char last = *(out->count > start ? &out->at[out->count - 1] : "");
 
         if (comment || c == ';' || (uint8_t)c <= ' ') {
             space = true;

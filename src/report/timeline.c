@@ -113,7 +113,7 @@ static bool place(const Machine *machine, const Bundle *bundle, const Op *ops, b
 static unsigned set_format(const Machine *machine, const Bundle *bundle, const Op *ops, Row *row)
 {
     const bool alone = bundle->op_count == 1;
-    Placement placement;
+    Placement placement = {0};
 
     row->slot_count = MIN(bundle->op_count, BUNDLE_LIMIT);
     if (alone && (ops->flags & OP_RELAXED || ops->opcode == OPCODE_UNKNOWN)) {

@@ -6,7 +6,7 @@
 #include "report/facts.h"
 
 /* One for each block of the function. */
-const Totals *totals_by_block(Arena *arena, const Program *program, FunctionId function);
+const Totals *totals_by_block(Arena *arena, const Program *program, FunctionId id);
 void totals_add(Totals *sum, const Totals *part);
 /* How many registers of a file are in the set. */
 unsigned registers_in(const Machine *machine, RegSet set, FileId file);

@@ -23,10 +23,10 @@ static uint32_t port_count(const Machine *machine, Port port)
 static bool limit_names(const char *limit, const char *name)
 {
     const size_t prefix = strlen("slot");
-    const char *rest = strstr(limit, ", plus");
+    const char *rest = strstr(limit, ", plus"), *digit = strchr(limit, name[prefix + 1]);
 
     if (strncmp(limit, "slot", prefix) == 0 && strncmp(name, "slot", prefix) == 0)
-        return memchr(limit, name[prefix + 1], rest ? (size_t)(rest - limit) : strlen(limit));
+        return digit && (!rest || digit < rest);
     return strstr(limit, name);
 }
 

@@ -21,6 +21,7 @@ expect 1 "$FLIXSCHED" check --format=json --max-findings=1 'my src/k#1.s'
 holds stdout '(.findings | length) == 1, .summary.left_out == 1'
 
 expect 1 "$FLIXSCHED" check --format=sarif -o log.sarif './other/../my src/k#1.s'
+# shellcheck disable=SC2016
 holds log.sarif '.version == "2.1.0", (."$schema" | test("^https://.*2\\.1\\.0")), (.runs | length) == 1'
 holds log.sarif '.runs[0] | .tool.driver.name == "flixsched", .columnKind == "utf16CodeUnits",
     .invocations[0].executionSuccessful, (.results | length) == 2'
