@@ -98,7 +98,10 @@ void remarks_place(Reader *reader)
     for (uint32_t i = 0; i < reader->remarks.count; i++) {
         Remark *remark = &reader->remarks.at[i];
 
-        remark->bundle = bundle_reaching(program, remark->span.begin);
+        /* The comment may have been scanned before the bundle ahead of it was complete. */
+        while (remark->bundle < program->bundles.count &&
+               program->bundles.at[remark->bundle].span.end <= remark->span.begin)
+            remark->bundle++;
         if (remark->kind == REMARK_ALLOW)
             place_allow(reader, remark);
         else if (remark->kind != REMARK_RESERVE && place_marker(reader, remark))

@@ -130,15 +130,18 @@ static bool read_part(Reader *reader, Span comment, Span part, Span body)
 
     while (name.end < rest.end && (text[name.end] | 0x20) >= 'a' && (text[name.end] | 0x20) <= 'z')
         name.end++;
-    if (!is_near(reader, name, tool) && !span_is(reader, name, tool))
-        return false;
     rest = span_trim(reader, (Span){name.end, rest.end});
     const bool colon = rest.begin < rest.end && text[rest.begin] == ':';
+    const bool exact = span_is(reader, name, tool);
+    if (!exact && !(colon && is_near(reader, name, tool)))
+        return false;
     rest.begin += colon;
     const Span word = span_take_word(reader, &rest);
-    Remark remark = {
-        .kind = (RemarkKind)keyword_at(reader, word), .span = part, .comment = comment};
-    if (!colon || !span_is(reader, name, tool)) {
+    Remark remark = {.kind = (RemarkKind)keyword_at(reader, word),
+                     .span = part,
+                     .comment = comment,
+                     .bundle = reader->program->bundles.count};
+    if (!colon || !exact) {
         /* "flixsched on this core ..." is prose. */
         if (remark.kind < (colon ? KEYWORD_COUNT : REMARK_OFF) ||
             ((unsigned)remark.kind < KEYWORD_COUNT && rest.begin == rest.end))
