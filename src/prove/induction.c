@@ -1,0 +1,411 @@
+/* The invariant, at the start of the kernel's pass j, is that for some fixed U:
+ *   - BEFORE runs at least jU + horizon iterations;
+ *   - AFTER has done the events of the first jU, and a fixed pattern of those that follow;
+ *   - each register of BEFORE at the head of iteration jU, and each of AFTER, is its first value
+ *     plus j strides, or is a value that BEFORE computes a fixed way into iteration jU or later, or
+ *     is anything at all;
+ *   - j is at most the pass at which the kernel's test would end it.
+ * It is guessed from the first three passes, so it holds for j = 0 as made. Then one pass is
+ * executed from a state that is known only by the invariant, to show that it holds for j + 1 if
+ * the kernel repeats, and that the programs agree if it does not. A wrong guess fails there. */
+#include "prove/induction.h"
+
+#include "prove/unrolling.h"
+
+enum { SAMPLES = 3, UNROLL_LIMIT = 32, COUNTER = REG_LIMIT };
+
+typedef enum ClaimKind { CLAIM_NOTHING, CLAIM_STRIDES, CLAIM_FOLLOWS } ClaimKind;
+
+typedef struct Claim {
+    unsigned reg; /* Or COUNTER. */
+    ClaimKind kind;
+    Value first, stride;
+    uint32_t position, offset; /* Into Unrolling.values, and what is added to that. */
+} Claim;
+
+typedef struct Claims {
+    Claim at[REG_LIMIT + 1];
+    unsigned count;
+} Claims;
+
+typedef struct Induction {
+    Walk *walk;
+    Unrolling *base; /* BEFORE's loop from its start. */
+    Trace *base_trace;
+    BlockId kernel;
+    State sample[SAMPLES]; /* AFTER at the start of its first passes. */
+    Fact test[SAMPLES];
+    uint32_t touched[SAMPLES], ticks; /* Iterations begun by then, and events in a pass. */
+    uint32_t searched;                /* Iterations in which AFTER's values are looked for. */
+    /* The guess in hand. */
+    uint32_t unroll, horizon;
+    bool prefer_following;
+    Claims claims[SIDE_COUNT];
+    Value pass; /* j */
+} Induction;
+
+static Value value_in(Walk *walk, const State *state, unsigned reg)
+{
+    return reg == COUNTER ? state->counter : state_read(&walk->stepper, state, reg);
+}
+
+static bool is_word(const Walk *walk, unsigned reg)
+{
+    return reg == COUNTER || register_file(walk->stepper.machine, reg) == FILE_AR;
+}
+
+/* Executes a pass, leaving the state as the next would find it. */
+static bool run_pass(Induction *induction, State *state, Edge *repeat, Edge *exit)
+{
+    Walk *walk = induction->walk;
+    Edges edges;
+
+    unrolling_prepare(walk, induction->kernel);
+    if (!step_block(&walk->stepper, state, induction->kernel, &edges))
+        return false;
+    if (!loop_edges(&edges, induction->kernel, repeat, exit) ||
+        state->barrier != induction->sample[0].barrier)
+        return walk_fail(walk, NONE, induction->kernel, "this loop has more than one way out");
+    state->counter = repeat->counter;
+    return true;
+}
+
+static bool take_samples(Induction *induction)
+{
+    Trace *trace = induction->base_trace;
+    const Progress progress = trace->progress;
+    bool ran = true;
+
+    induction->touched[0] = unrolling_touched(induction->walk);
+    for (unsigned i = 1; i < SAMPLES && ran; i++) {
+        Edge repeat = {0}, exit;
+
+        induction->sample[i] = induction->sample[i - 1];
+        ran = run_pass(induction, &induction->sample[i], &repeat, &exit);
+        induction->test[i] = repeat.when[0];
+        induction->touched[i] = unrolling_touched(induction->walk);
+    }
+    induction->ticks = (trace->progress.ticks - progress.ticks) / (SAMPLES - 1);
+    trace_rewind(trace, progress);
+    return ran;
+}
+
+static bool guess_strides(Walk *walk, const Value seen[SAMPLES], Claim *claim)
+{
+    Terms *terms = &walk->stepper.terms;
+    const bool strides = seen[0] != seen[1] && is_word(walk, claim->reg);
+    const Value stride = strides ? terms_subtract(terms, seen[1], seen[0]) : 0;
+
+    if (terms_add(terms, seen[0], stride, 1) != seen[1] ||
+        terms_add(terms, seen[1], stride, 1) != seen[2])
+        return false;
+    *claim = (Claim){claim->reg, CLAIM_STRIDES, .first = seen[0], .stride = stride};
+    return true;
+}
+
+static bool guess_following(Induction *induction, const Value seen[SAMPLES], Claim *claim)
+{
+    const Unrolling *base = induction->base;
+    const size_t apart = (size_t)induction->unroll * base->value_count;
+
+    for (uint32_t at = 0; at < induction->searched * base->value_count; at++) {
+        const Value *values = base->values.at + at;
+        const uint32_t offset = constant_of(seen[0]) - constant_of(values[0]);
+
+        if (node_of(values[0]) == node_of(seen[0]) &&
+            plus_constant(values[apart], offset) == seen[1] &&
+            plus_constant(values[2 * apart], offset) == seen[2]) {
+            *claim = (Claim){claim->reg, CLAIM_FOLLOWS, .position = at, .offset = offset};
+            induction->horizon = MAX(induction->horizon, at / base->value_count + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What was loaded in the loop may look steady in the samples, but a later pass loads anew. */
+static bool was_loaded(const Induction *induction, Value value)
+{
+    return induction->walk->stepper.terms.nodes.at[node_of(value)].newest >=
+           induction->base->first_node;
+}
+
+static Claim guess_claim(Induction *induction, const State *const sample[SAMPLES], unsigned reg)
+{
+    Claim claim = {.reg = reg};
+    Value seen[SAMPLES];
+
+    for (unsigned i = 0; i < SAMPLES; i++)
+        seen[i] = value_in(induction->walk, sample[i], reg);
+    const bool loaded = was_loaded(induction, seen[1]);
+
+    if (sample[0]->side == BEFORE) {
+        if (!loaded)
+            guess_strides(induction->walk, seen, &claim);
+    } else if (loaded || (induction->prefer_following && reg != COUNTER)) {
+        if (!guess_following(induction, seen, &claim))
+            guess_strides(induction->walk, seen, &claim);
+    } else if (!guess_strides(induction->walk, seen, &claim)) {
+        guess_following(induction, seen, &claim);
+    }
+    return claim;
+}
+
+static void guess_claims(Induction *induction, const State *const sample[SAMPLES])
+{
+    Claims *claims = &induction->claims[sample[0]->side];
+
+    claims->count = 0;
+    REGSET_EACH (reg, &sample[SAMPLES - 1]->written)
+        claims->at[claims->count++] = guess_claim(induction, sample, reg);
+    claims->at[claims->count++] = guess_claim(induction, sample, COUNTER);
+}
+
+static void guess_invariant(Induction *induction)
+{
+    const uint32_t unroll = induction->unroll;
+    const Unrolling *base = induction->base;
+    const State *after = induction->sample;
+
+    induction->horizon = MAX(1, induction->touched[0]);
+    if (induction->touched[1] > induction->horizon + unroll)
+        induction->horizon = induction->touched[1] - unroll;
+    unrolling_extend(induction->walk, induction->searched + 2 * unroll);
+    guess_claims(induction,
+                 (const State *[]){base->iterations.at[0].head, base->iterations.at[unroll].head,
+                                   base->iterations.at[(size_t)2 * unroll].head});
+    guess_claims(induction, (const State *[]){&after[0], &after[1], &after[2]});
+}
+
+/* What a claim says that a register holds, at pass j + later. */
+static Value claimed(const Induction *induction, const Claim *claim, uint32_t later)
+{
+    Terms *terms = &induction->walk->stepper.terms;
+    const Unrolling *loop = induction->walk->loop;
+
+    if (claim->kind == CLAIM_NOTHING)
+        return terms_fresh(terms);
+    if (claim->kind == CLAIM_FOLLOWS)
+        return plus_constant(
+            loop->values.at[claim->position + later * induction->unroll * loop->value_count],
+            claim->offset);
+    const Value now =
+        terms_add(terms, claim->first, terms_multiply(terms, induction->pass, claim->stride), 1);
+
+    return terms_add(terms, now, claim->stride, later);
+}
+
+static void assume_claims(const Induction *induction, State *state)
+{
+    const Claims *claims = &induction->claims[state->side];
+
+    for (const Claim *claim = claims->at; claim < claims->at + claims->count; claim++)
+        if (claim->reg == COUNTER)
+            state->counter = claimed(induction, claim, 0);
+        else
+            state_write(state, claim->reg, claimed(induction, claim, 0));
+}
+
+/* Withdraws each claim that does not hold a pass later. Returns whether all did. */
+static bool check_claims(Induction *induction, const State *state)
+{
+    Claims *claims = &induction->claims[state->side];
+    bool held = true;
+
+    for (Claim *claim = claims->at; claim < claims->at + claims->count; claim++)
+        if (claim->kind != CLAIM_NOTHING &&
+            claimed(induction, claim, 1) != value_in(induction->walk, state, claim->reg)) {
+            claim->kind = CLAIM_NOTHING;
+            held = false;
+        }
+    return held;
+}
+
+/* Whether AFTER had done the loop's event with this index when it came to the kernel. */
+static bool done_at_first(const Induction *induction, uint32_t index)
+{
+    const uint32_t at = induction->base->first_event + index;
+
+    return at < induction->base_trace->progress.high && induction->base_trace->events.at[at].done;
+}
+
+static bool check_events(const Induction *induction)
+{
+    Walk *walk = induction->walk;
+    const Trace *trace = walk->stepper.trace;
+    const uint32_t shift = induction->unroll * walk->loop->event_count;
+    const uint32_t end = shift + induction->horizon * walk->loop->event_count;
+    bool even = trace->progress.high <= end;
+
+    for (uint32_t i = 0; i < end && even; i++)
+        even = !trace_requires(trace, &trace->events.at[i]) ||
+               trace->events.at[i].done == (i < shift || done_at_first(induction, i - shift));
+    return even || walk_fail(walk, walk->loop->body, induction->kernel,
+                             "a pass of this loop does not do whole iterations of the original");
+}
+
+/* The pass at which the kernel's test first fails, if it compares something that strides by a
+ * constant with zero, and every part of that is a multiple of the stride. */
+static bool guess_last_pass(const Induction *induction, Value *last)
+{
+    Terms *terms = &induction->walk->stepper.terms;
+    const Fact first = induction->test[1], second = induction->test[2];
+    const int64_t step = (int32_t)(constant_of(first.high) - constant_of(second.high));
+    Value parts[SUM_LIMIT + 1];
+    const unsigned count = terms_parts(terms, first.high, parts);
+
+    if (first.low != 0 || !first.holds || node_of(first.high) != node_of(second.high) || step == 0)
+        return false;
+    parts[count] = constant_of(first.high);
+    *last = 0;
+    for (unsigned i = 0; i <= count; i++) {
+        const int64_t factor = (int32_t)constant_of(parts[i]);
+
+        if (factor % step != 0)
+            return false;
+        *last = terms_add(terms, *last, i < count ? make_value(node_of(parts[i]), 0) : 1,
+                          (uint32_t)(factor / step));
+    }
+    return true;
+}
+
+static bool prove_goals(const Induction *induction)
+{
+    Walk *walk = induction->walk;
+    const bool proved =
+        facts_imply(&walk->stepper.terms, &walk->facts, walk->goals.at, walk->goals.count);
+
+    walk->goals.count = 0;
+    return proved || walk_fail(walk, walk->loop->body, induction->kernel,
+                               "this loop may start an iteration that the original does not");
+}
+
+/* After a pass whose registers and events are as claimed: the counts, and the way out. */
+static bool check_both_ways(Induction *induction, const State *after, const Edge *repeat,
+                            const Edge *exit)
+{
+    Walk *walk = induction->walk;
+    const uint32_t fact_count = walk->facts.count;
+    Value last = 0;
+
+    if (guess_last_pass(induction, &last)) {
+        walk_push(walk, &walk->facts, (Fact){last, induction->pass, false});
+        walk_push(walk, &walk->goals, (Fact){induction->pass, last, true});
+    }
+    walk_push(walk, &walk->facts, repeat->when[0]);
+    unrolling_want(walk, induction->horizon + induction->unroll);
+    bool proved = prove_goals(induction);
+
+    walk->facts.count--;
+    proved = proved && walk_follow(walk, after, exit);
+    walk->facts.count = fact_count;
+    return proved;
+}
+
+typedef enum Outcome { OUTCOME_FAILED, OUTCOME_WEAKENED, OUTCOME_PROVED } Outcome;
+
+/* The walk has a new trace, and `loop` is still to be started. */
+static Outcome check_pass(Induction *induction, Unrolling *loop, Arena *arena)
+{
+    Walk *walk = induction->walk;
+    State state = *induction->base->iterations.at[0].head;
+    Edge repeat, exit;
+
+    memset(state.gathered, 0, sizeof state.gathered);
+    assume_claims(induction, &state);
+    if (!unrolling_start(walk, loop, arena, &state, induction->base->body))
+        return OUTCOME_FAILED;
+    walk->loop = loop;
+    loop->running = induction->horizon;
+    unrolling_extend(walk, induction->horizon + induction->unroll);
+    if (!check_claims(induction, loop->iterations.at[induction->unroll].head))
+        return OUTCOME_WEAKENED;
+
+    for (uint32_t i = 0; i < induction->horizon * loop->event_count; i++)
+        if (done_at_first(induction, i))
+            trace_tick(walk->stepper.trace, i);
+    state = induction->sample[0];
+    assume_claims(induction, &state);
+    if (!run_pass(induction, &state, &repeat, &exit))
+        return OUTCOME_FAILED;
+    if (!check_claims(induction, &state))
+        return OUTCOME_WEAKENED;
+    return check_events(induction) && check_both_ways(induction, &state, &repeat, &exit)
+               ? OUTCOME_PROVED
+               : OUTCOME_FAILED;
+}
+
+static bool prove_with(Induction *induction, uint32_t unroll, bool prefer_following)
+{
+    Walk *walk = induction->walk;
+    const Trace *base = induction->base_trace;
+    Outcome outcome = OUTCOME_WEAKENED;
+
+    induction->unroll = unroll;
+    induction->prefer_following = prefer_following;
+    guess_invariant(induction);
+    unrolling_want(walk, induction->horizon);
+    if (!prove_goals(induction))
+        return false;
+    while (outcome == OUTCOME_WEAKENED) {
+        Arena *arena = arena_child(induction->base->arena);
+        Trace trace = {arena, base->terms, base->machine, base->separates,
+                       .context = base->context};
+        Unrolling loop;
+
+        walk->stepper.trace = &trace;
+        outcome = check_pass(induction, &loop, arena);
+        walk->stepper.trace = induction->base_trace;
+        walk->loop = induction->base;
+        arena_destroy(arena);
+    }
+    return outcome == OUTCOME_PROVED;
+}
+
+/* The events of a pass tell U, unless there are none, or loads were dropped. */
+static bool prove_with_some_unroll(Induction *induction)
+{
+    Walk *walk = induction->walk;
+    const uint32_t events = induction->base->event_count;
+    const uint32_t least = events == 0 ? 1 : MAX(1, (induction->ticks + events - 1) / events);
+    const uint32_t most = events == 0 ? UNROLL_LIMIT : least + (induction->ticks % events != 0);
+
+    if (least > LEAD_LIMIT)
+        return walk_fail(walk, NONE, induction->kernel, "this loop is unrolled too far");
+    if (prove_with(induction, least, false))
+        return true;
+    const Failure failure = walk->stepper.failure;
+
+    for (uint32_t unroll = least; unroll <= most && walk->blocks_left > 0; unroll++)
+        if ((unroll > least && prove_with(induction, unroll, false)) ||
+            (events > 0 && prove_with(induction, unroll, true)))
+            return true;
+    walk->stepper.failure = failure;
+    return false;
+}
+
+bool induction_prove(Walk *walk, const State *after, BlockId kernel)
+{
+    const Block *block = &walk->stepper.pairing->program[AFTER]->blocks.at[kernel];
+    const Event *undone = trace_first_undone(walk->stepper.trace, walk->loop->first_event);
+    Induction *induction = NEW(walk->loop->arena, Induction, 1);
+
+    if (undone != NULL) {
+        walk_fail(walk, NONE, kernel,
+                  "something that the original does before its loop is missing");
+        walk->stepper.failure.span[BEFORE] = undone->op->span;
+        return false;
+    }
+    if (walk->blocks_left == 0 || (block->flags & BLOCK_PROTECTED) ||
+        (block->loop_head == kernel && after->loop_head != kernel))
+        return walk_fail(walk, NONE, kernel, "this loop cannot be followed");
+    walk->blocks_left--;
+    induction->walk = walk;
+    induction->base = walk->loop;
+    induction->base_trace = walk->stepper.trace;
+    induction->kernel = kernel;
+    induction->sample[0] = *after;
+    induction->searched = walk->loop->iterations.count - 1;
+    induction->pass = terms_fresh(&walk->stepper.terms);
+    return take_samples(induction) && prove_with_some_unroll(induction);
+}

@@ -1,0 +1,17 @@
+/* What the prover knows of scalar arithmetic and conditions. */
+#ifndef PROVE_SCALAR_H
+#define PROVE_SCALAR_H
+
+#include "prove/facts.h"
+
+/* The value of an operation that writes one `a` register, given the values of its operands; false
+ * if nothing is known of it. Sums, shifts by a constant and fields are always known. With `fold`,
+ * so are other operations on constants, and masks. */
+bool scalar_result(Terms *terms, const Opcode *info, const Value *operand, bool fold,
+                   Value *result);
+/* Whether the operation's two sources may change places. */
+bool scalar_commutes(const Opcode *info);
+/* The condition may be neither CONDITION_NEVER nor CONDITION_UNKNOWN. */
+Fact scalar_condition(Terms *terms, Condition condition, Value a, Value b);
+
+#endif

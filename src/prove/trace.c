@@ -1,0 +1,263 @@
+#include "prove/trace.h"
+
+/* How far back a load looks for a like load, and for a store that feeds it. */
+enum { REUSE_REACH = 2048, FEED_REACH = 256 };
+/* Keeps a file whose accesses have all moved a long way from taking quadratic time. */
+#define COMPARISON_LIMIT UINT64_C(400000000)
+
+#define KIND(name) (1U << EVENT_##name)
+#define MEMORY_ORDER (KIND(STORE) | KIND(STACK) | KIND(FENCE) | KIND(BARRIER))
+#define FLAGS_ORDER (KIND(FLAGS_WRITE) | KIND(BARRIER))
+
+/* For each kind, the kinds of change that it may fail to commute with. */
+static const unsigned ordered_against[] = {
+    [EVENT_LOAD] = MEMORY_ORDER,
+    [EVENT_DIVIDE] = KIND(BARRIER),
+    [EVENT_FLAGS_READ] = FLAGS_ORDER | KIND(FLAGS_RAISE),
+    [EVENT_STORE] = MEMORY_ORDER,
+    [EVENT_FLAGS_RAISE] = FLAGS_ORDER,
+    [EVENT_FLAGS_WRITE] = FLAGS_ORDER | KIND(FLAGS_RAISE),
+    [EVENT_STACK] = MEMORY_ORDER,
+    [EVENT_FENCE] = MEMORY_ORDER,
+    [EVENT_BARRIER] = MEMORY_ORDER | FLAGS_ORDER | KIND(FLAGS_RAISE),
+};
+
+static bool changes_something(EventKind kind)
+{
+    return kind >= EVENT_STORE;
+}
+
+/* Whether `high`, whose address is `distance` past that of `low`, starts after low's last byte. */
+static bool clears(const Opcode *low, const Opcode *high, uint32_t distance)
+{
+    /* An access that traps starts at its address; any other may start at that of its unit. */
+    const uint32_t unit =
+        high->traits & TRAIT_TRAPS ? low->memory.grain : MAX(low->memory.grain, high->memory.grain);
+
+    return distance >= low->memory.extent + unit;
+}
+
+static bool apart_by(const Opcode *a, const Opcode *b, uint32_t distance)
+{
+    return clears(a, b, distance) && clears(b, a, 0U - distance);
+}
+
+static bool addresses_apart(const Machine *machine, const Event *a, const Event *b)
+{
+    const Opcode *first = op_info(machine, a->op), *second = op_info(machine, b->op);
+    const uint32_t distance = constant_of(b->address) - constant_of(a->address);
+
+    if (node_of(a->address) != node_of(b->address) || first->memory.grain == 0 ||
+        second->memory.grain == 0 || !apart_by(first, second, distance))
+        return false;
+    /* Two addresses may be one byte, seen through a mirror; no mirror is near its original. */
+    for (uint32_t i = 0; i < machine->region_count && MIN(distance, 0U - distance) > UINT8_MAX;
+         i++) {
+        const uint32_t shift = machine->regions[i].start - machine->regions[i].mirrors;
+
+        if (shift != 0 && (!apart_by(first, second, distance - shift) ||
+                           !apart_by(first, second, distance + shift)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the order of an event and a change can matter. */
+static bool conflict(Trace *trace, const Event *event, const Event *change)
+{
+    trace->comparisons++;
+    if (!(ordered_against[event->kind] >> change->kind & 1))
+        return false;
+    if (event->kind == EVENT_BARRIER || change->kind == EVENT_BARRIER)
+        return true;
+    if (change->kind == EVENT_FLAGS_RAISE || change->kind == EVENT_FLAGS_WRITE)
+        return event->flags == change->flags;
+    if (change->kind != EVENT_STORE || (event->kind != EVENT_LOAD && event->kind != EVENT_STORE))
+        return true;
+    return !addresses_apart(trace->machine, event, change) &&
+           !trace->separates(trace->context, event->lineage, change->lineage);
+}
+
+static Chain *chain_of(Trace *trace, Value key)
+{
+    const uint32_t count = trace->chains.count;
+
+    if (node_of(key) >= count) {
+        const uint32_t extra = node_of(key) + 64 - count;
+
+        VEC_RESERVE(trace->arena, trace->chains, extra);
+        memset(trace->chains.at + count, 0, extra * sizeof(Chain));
+        trace->chains.count += extra;
+    }
+    return &trace->chains.at[node_of(key)];
+}
+
+static Value value_read(Trace *trace, const Event *event, uint32_t like)
+{
+    if (like == 0 || trace->events.count - like > REUSE_REACH)
+        return terms_fresh(trace->terms);
+    const Event *earlier = &trace->events.at[like - 1];
+
+    for (uint32_t i = like; i < trace->events.count; i++)
+        if (conflict(trace, event, &trace->events.at[i]) &&
+            conflict(trace, earlier, &trace->events.at[i]))
+            return terms_fresh(trace->terms);
+    return earlier->value;
+}
+
+Value trace_record(Trace *trace, const Event *event)
+{
+    Chain *chain = chain_of(trace, event->key);
+    const uint32_t position = trace->events.count + 1;
+    Event recorded = *event;
+
+    if (!changes_something(event->kind) && !event->fed)
+        recorded.value = value_read(trace, event, chain->last);
+    recorded.previous = chain->last;
+    *(chain->last == 0 ? &chain->first : &trace->events.at[chain->last - 1].next) = position;
+    chain->last = position;
+    trace->fences += event->kind == EVENT_FENCE;
+    VEC_PUSH(trace->arena, trace->events, recorded);
+    return recorded.value;
+}
+
+const Event *trace_feeding_store(Trace *trace, const Event *load)
+{
+    const uint32_t count = trace->events.count;
+
+    for (uint32_t i = count; i-- > count - MIN(count, FEED_REACH);) {
+        const Event *event = &trace->events.at[i];
+        const Opcode *info = op_info(trace->machine, event->op);
+
+        if (conflict(trace, load, event))
+            return event->kind == EVENT_STORE && info->action == ACTION_STORE &&
+                           event->address == load->address &&
+                           info->memory.bytes == op_info(trace->machine, load->op)->memory.bytes
+                       ? event
+                       : NULL;
+    }
+    return NULL;
+}
+
+/* A change that comes before the event, is not done yet and conflicts with it; or NULL. */
+static const Event *overtaken(Trace *trace, uint32_t index)
+{
+    const Event *events = trace->events.at;
+    uint32_t *pending = &trace->progress.pending;
+
+    while (*pending < index && (events[*pending].done || !changes_something(events[*pending].kind)))
+        ++*pending;
+    for (uint32_t i = *pending; i < index; i++)
+        if (!events[i].done && conflict(trace, &events[index], &events[i]))
+            return &events[i];
+    return NULL;
+}
+
+/* A change that comes after the event, is done already and conflicts with it; or NULL. */
+static const Event *overtaking(Trace *trace, uint32_t index)
+{
+    const Event *events = trace->events.at;
+
+    for (uint32_t i = index + 1; i < trace->progress.high; i++)
+        if (events[i].done && conflict(trace, &events[index], &events[i]))
+            return &events[i];
+    return NULL;
+}
+
+void trace_tick(Trace *trace, uint32_t index)
+{
+    Chain *chain = chain_of(trace, trace->events.at[index].key);
+
+    VEC_PUSH(trace->arena, trace->ticks, (Tick){index, chain->last_done});
+    chain->last_done = index + 1;
+    trace->events.at[index].done = true;
+    trace->progress.ticks = trace->ticks.count;
+    trace->progress.high = MAX(trace->progress.high, index + 1);
+}
+
+static const char *novelty(EventKind kind)
+{
+    static const char *const reasons[] = {
+        [EVENT_LOAD] = "this may read bytes that the original does not read here",
+        [EVENT_DIVIDE] = "the original has no such division here",
+        [EVENT_FLAGS_READ] = "the original does not read the flags here",
+        [EVENT_STORE] = "the original has no store with this address and value here",
+        [EVENT_FLAGS_RAISE] = "no operation of the original raises flags from these inputs here",
+        [EVENT_FLAGS_WRITE] = "the original does not write this to the flags here",
+        [EVENT_STACK] = "the original does not give the stack pointer this value here",
+        [EVENT_FENCE] = "the original has no such fence here",
+        [EVENT_BARRIER] = "the original has no such call or barrier with these registers here",
+    };
+
+    return reasons[kind];
+}
+
+/* Like events are matched in their order, which keeps the search short and loses nothing. */
+const Event *trace_match(Trace *trace, EventKind kind, Value key, Mismatch *mismatch)
+{
+    const Chain chain = *chain_of(trace, key);
+    const Event *events = trace->events.at, *blocker = NULL;
+
+    if (trace->comparisons > COMPARISON_LIMIT) {
+        *mismatch = (Mismatch){NULL, "too many accesses have moved too far"};
+        return NULL;
+    }
+    for (uint32_t at = chain.last_done ? events[chain.last_done - 1].next : chain.first; at != 0;
+         at = events[at - 1].next) {
+        const Event *early = overtaken(trace, at - 1);
+        const Event *found = early != NULL ? early : overtaking(trace, at - 1);
+
+        if (found == NULL) {
+            trace_tick(trace, at - 1);
+            return &events[at - 1];
+        }
+        blocker = blocker != NULL ? blocker : found;
+        if (early != NULL)
+            break;
+    }
+    if (chain.last_done != 0 && !trace_requires(trace, &events[chain.last_done - 1]) &&
+        overtaking(trace, chain.last_done - 1) == NULL)
+        return &events[chain.last_done - 1];
+    *mismatch = (Mismatch){blocker, blocker != NULL
+                                        ? "this has changed places with an operation that it may "
+                                          "depend on, or that operation is gone"
+                                        : novelty(kind)};
+    return NULL;
+}
+
+bool trace_requires(const Trace *trace, const Event *event)
+{
+    return changes_something(event->kind) || (event->kind == EVENT_LOAD && trace->fences > 0);
+}
+
+const Event *trace_first_undone(const Trace *trace, uint32_t end)
+{
+    for (uint32_t i = trace->fences > 0 ? 0 : trace->progress.pending; i < end; i++)
+        if (!trace->events.at[i].done && trace_requires(trace, &trace->events.at[i]))
+            return &trace->events.at[i];
+    return NULL;
+}
+
+void trace_rewind(Trace *trace, Progress progress)
+{
+    while (trace->ticks.count > progress.ticks) {
+        const Tick tick = trace->ticks.at[--trace->ticks.count];
+        Event *event = &trace->events.at[tick.event];
+
+        event->done = false;
+        chain_of(trace, event->key)->last_done = tick.last_done;
+    }
+    trace->progress = progress;
+}
+
+void trace_truncate(Trace *trace, uint32_t count)
+{
+    while (trace->events.count > count) {
+        const Event *event = &trace->events.at[--trace->events.count];
+        Chain *chain = chain_of(trace, event->key);
+
+        chain->last = event->previous;
+        *(chain->last == 0 ? &chain->first : &trace->events.at[chain->last - 1].next) = 0;
+        trace->fences -= event->kind == EVENT_FENCE;
+    }
+}

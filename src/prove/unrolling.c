@@ -1,0 +1,224 @@
+#include "prove/unrolling.h"
+
+#include "prove/induction.h"
+
+/* How many tests of a loop that a branch closes are taken from `trips`. */
+enum { TRUSTED_TESTS = 16 };
+
+bool loop_edges(const Edges *edges, BlockId body, Edge *repeat, Edge *exit)
+{
+    if (edges->count != 2)
+        return false;
+    *repeat = edges->at[0];
+    *exit = edges->at[1];
+    return repeat->block == body && exit->block != body && repeat->fact_count == 1;
+}
+
+static bool add_iteration(Walk *walk, Unrolling *loop)
+{
+    Stepper *stepper = &walk->stepper;
+    Iteration *last = &loop->iterations.at[loop->iterations.count - 1];
+    State *state = arena_copy(loop->arena, last->head, 1, sizeof(State));
+    Edges edges;
+    Edge repeat;
+
+    stepper->log.count = 0;
+    stepper->logging = true;
+    step_block(stepper, state, loop->body, &edges);
+    stepper->logging = false;
+    if (!loop_edges(&edges, loop->body, &repeat, &last->exit) ||
+        state->barrier != last->head->barrier)
+        return false;
+    REGSET_EACH (reg, &loop->writes)
+        VEC_PUSH(loop->arena, loop->values, state_read(stepper, last->head, reg));
+    for (uint32_t i = 0; i < stepper->log.count; i++)
+        VEC_PUSH(loop->arena, loop->values, stepper->log.at[i]);
+    last->repeats = repeat.when[0];
+    state->counter = repeat.counter;
+    VEC_PUSH(loop->arena, loop->iterations, (Iteration){.head = state});
+    return true;
+}
+
+bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *head, BlockId body)
+{
+    const Program *program = walk->stepper.pairing->program[BEFORE];
+    const Block *block = &program->blocks.at[body];
+    State *first = arena_copy(arena, head, 1, sizeof(State));
+    Effects effects = {0};
+
+    for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
+        op_add_effects(program->machine, &program->ops.at[op], &effects);
+    walk_enter_lineage(walk, first, body);
+    *loop = (Unrolling){arena,
+                        body,
+                        effects.writes,
+                        .running = 1,
+                        .first_event = walk->stepper.trace->events.count,
+                        .first_node = walk->stepper.terms.nodes.count};
+    VEC_PUSH(arena, loop->iterations, (Iteration){.head = first});
+    if ((block->loop_head == body && head->loop_head != body) || !add_iteration(walk, loop))
+        return walk_fail(walk, body, NONE,
+                         "this loop was restructured, and has a call, a barrier or a second way in "
+                         "or out");
+    loop->event_count = walk->stepper.trace->events.count - loop->first_event;
+    loop->value_count = loop->values.count;
+    return true;
+}
+
+void unrolling_extend(Walk *walk, uint32_t iterations)
+{
+    while (walk->loop->iterations.count <= iterations)
+        add_iteration(walk, walk->loop);
+}
+
+uint32_t unrolling_touched(const Walk *walk)
+{
+    const Unrolling *loop = walk->loop;
+    const uint32_t high = walk->stepper.trace->progress.high;
+
+    return high <= loop->first_event ? 0 : (high - loop->first_event - 1) / loop->event_count + 1;
+}
+
+void unrolling_prepare(Walk *walk, BlockId after)
+{
+    const Program *program = walk->stepper.pairing->program[AFTER];
+    const Block *block = &program->blocks.at[after];
+    const uint32_t body_size = MAX(1, walk->loop->value_count / 8);
+    uint32_t ops = 0;
+
+    /* A prologue starts an iteration for each stage, with as little as one operation each. Larger
+     * bodies come with larger stages, and would be slow to unroll that far. */
+    for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
+        ops += !op_is_nop(program->machine, &program->ops.at[op]);
+    unrolling_extend(walk, unrolling_touched(walk) + 2 + MIN(ops / body_size, LEAD_LIMIT));
+}
+
+void unrolling_want(Walk *walk, uint32_t iterations)
+{
+    unrolling_extend(walk, iterations);
+    for (uint32_t i = walk->loop->running; i < iterations; i++)
+        walk_push(walk, &walk->goals, walk->loop->iterations.at[i - 1].repeats);
+}
+
+static void trust_trips(Walk *walk)
+{
+    const Program *program = walk->stepper.pairing->program[BEFORE];
+    const Unrolling *loop = walk->loop;
+    const Annotation *trips = block_annotation(program, loop->body, ANNOTATION_TRIPS);
+
+    if (!(walk->means & MEANS_TRIPS) || trips == NULL || trips->value < 2)
+        return;
+    if (program->blocks.at[loop->body].loop_head == loop->body) {
+        walk_push(walk, &walk->facts,
+                  (Fact){loop->iterations.at[0].head->counter, trips->value - 1, false});
+    } else if (walk->start[BEFORE] != loop->body) {
+        /* Were the loop a cut, the walk might have started in any iteration. */
+        unrolling_extend(walk, TRUSTED_TESTS);
+        for (uint32_t i = 0; i < MIN(trips->value - 1, TRUSTED_TESTS); i++)
+            walk_push(walk, &walk->facts, loop->iterations.at[i].repeats);
+    }
+    walk_assume(walk, trips);
+}
+
+bool unrolling_open(Walk *walk, const State *head, BlockId body, bool (*then)(Walk *))
+{
+    const uint32_t fact_count = walk->facts.count;
+    Arena *arena = arena_child(walk->prover->cuts.arena);
+    Unrolling loop;
+    bool proved = unrolling_start(walk, &loop, arena, head, body);
+
+    if (proved && !walk_stops_at(walk, BEFORE, loop.iterations.at[0].exit.block))
+        proved = walk_fail(walk, body, NONE, "this loop was restructured with the code after it");
+    if (proved) {
+        walk->loop = &loop;
+        trust_trips(walk);
+        proved = then(walk);
+    }
+    walk->loop = NULL;
+    walk->twin = NONE;
+    walk->facts.count = fact_count;
+    arena_destroy(arena);
+    return proved;
+}
+
+/* Whether BEFORE, after `count` iterations, goes on to another or leaves, as AFTER does. */
+static bool agree_after(Walk *walk, uint32_t count, bool goes_on, const State *after,
+                        const Edge *edge)
+{
+    const Unrolling *loop = walk->loop;
+
+    unrolling_want(walk, count + goes_on);
+    const State *before = loop->iterations.at[count].head;
+    Edge taken = {.block = loop->body, .counter = before->counter};
+
+    if (!goes_on) {
+        taken = loop->iterations.at[count - 1].exit;
+        walk_push(walk, &walk->goals, taken.when[0]);
+    }
+    return walk_agree(walk, (const State *[]){before, after}, (const Edge *[]){&taken, edge},
+                      loop->first_event + count * loop->event_count);
+}
+
+/* Tries each number of iterations that the trace allows, and keeps the first failure. */
+static bool agree_after_some(Walk *walk, uint32_t least, bool goes_on, const State *after,
+                             const Edge *edge)
+{
+    const Unrolling *loop = walk->loop;
+    const uint32_t first = MAX(least, unrolling_touched(walk));
+
+    if (agree_after(walk, first, goes_on, after, edge))
+        return true;
+    const Failure failure = walk->stepper.failure;
+
+    for (uint32_t count = first + 1; count < loop->iterations.count; count++) {
+        if (trace_first_undone(walk->stepper.trace, loop->first_event + count * loop->event_count))
+            break;
+        if (count > first + LEAD_LIMIT)
+            break;
+        if (agree_after(walk, count, goes_on, after, edge))
+            return true;
+    }
+    walk->stepper.failure = failure;
+    return false;
+}
+
+bool unrolling_arrive(Walk *walk, const State *after, const Edge *edge)
+{
+    const bool goes_on =
+        edge->block == walk->start[AFTER] && walk->loop->body == walk->start[BEFORE];
+
+    return agree_after_some(walk, 1, goes_on, after, edge);
+}
+
+/* Whether a loop of AFTER keeps step with BEFORE's from any states that agree, as the copy that
+ * runs the iterations left over from a kernel does. */
+static bool is_twin(Walk *walk, BlockId block)
+{
+    const Program *program = walk->stepper.pairing->program[AFTER];
+
+    if (walk->twin == block)
+        return true;
+    if (!walk_stops_at(walk, AFTER, program->blocks.at[block].next))
+        return false;
+    if (walk->sub == NULL)
+        walk->sub = walk_create(walk->prover);
+    if (!walk_prove(walk->sub, walk->loop->body, block))
+        return false;
+    walk->twin = block;
+    return true;
+}
+
+bool unrolling_meet_loop(Walk *walk, const State *after, const Edge *edge)
+{
+    if (facts_contradict(&walk->stepper.terms, &walk->facts))
+        return true;
+    if (!is_twin(walk, edge->block))
+        return induction_prove(walk, after, edge->block);
+    if (agree_after_some(walk, 0, true, after, edge))
+        return true;
+    const Failure failure = walk->stepper.failure;
+    const bool proved = induction_prove(walk, after, edge->block);
+
+    walk->stepper.failure = failure;
+    return proved;
+}

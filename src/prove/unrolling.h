@@ -1,0 +1,50 @@
+/* A one-block loop of BEFORE, executed for as many iterations as AFTER needs, whatever its exit
+ * test says. Whoever relies on an iteration must prove that the tests before it let it run. */
+#ifndef PROVE_UNROLLING_H
+#define PROVE_UNROLLING_H
+
+#include "prove/walk.h"
+
+/* The most iterations that a block of AFTER can start. */
+enum { LEAD_LIMIT = 64 };
+
+typedef struct Iteration {
+    const State *head; /* Before it. */
+    Fact repeats;      /* Its test. */
+    Edge exit;
+} Iteration;
+
+struct Unrolling {
+    Arena *arena;
+    BlockId body;
+    RegSet writes;
+    VEC(Iteration) iterations;         /* The last has only its head. */
+    uint32_t running;                  /* How many are known to run. */
+    uint32_t first_event, event_count; /* Each iteration has as many events, */
+    uint32_t value_count;              /* and as many values: */
+    Values values;       /* those of `writes` at its head, and then each that it writes. */
+    uint32_t first_node; /* Variables from this one on stand for what the loop reads. */
+};
+
+/* Makes the loop the walk's, while `then` runs. */
+bool unrolling_open(Walk *walk, const State *head, BlockId body, bool (*then)(Walk *));
+/* False if the loop is of no kind that can be unrolled. */
+bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *head, BlockId body);
+/* These work on the walk's loop. */
+void unrolling_extend(Walk *walk, uint32_t iterations);
+/* Extends it far enough for a block of AFTER. */
+void unrolling_prepare(Walk *walk, BlockId after);
+/* How many iterations it takes to hold every event that AFTER has done. */
+uint32_t unrolling_touched(const Walk *walk);
+/* Pushes the goals that say that this many iterations run. */
+void unrolling_want(Walk *walk, uint32_t iterations);
+
+/* AFTER has come to a cut: proves that BEFORE is there too, after some iteration. */
+bool unrolling_arrive(Walk *walk, const State *after, const Edge *edge);
+/* AFTER has come to a one-block loop of its own: proves every path on from there. */
+bool unrolling_meet_loop(Walk *walk, const State *after, const Edge *edge);
+
+/* Finds the edge that repeats a one-block loop and the one that leaves; false if it has others. */
+bool loop_edges(const Edges *edges, BlockId body, Edge *repeat, Edge *exit);
+
+#endif
