@@ -95,7 +95,7 @@ static void emit_symbolic(Reader *reader, DatumKind kind, Sum sum, unsigned size
     if (data->sections.at[reader->section].flags & (SECTION_DEBUG | SECTION_UNWIND))
         sum_use(reader, sum, reader->sections.at[reader->section].use);
     else
-        sum_observe(reader, sum, USE_ADDRESS, true);
+        sum_observe(reader, sum, USE_ADDRESS, size >= sizeof(uint32_t));
     if (last.kind == MARK_LABEL && last.section == reader->section)
         reader->names.at[last.value].content = sum.symbol;
     Datum *datum = emit_datum(reader, kind, size, span);

@@ -239,11 +239,11 @@ void sum_use(Reader *reader, Sum sum, unsigned uses)
     }
 }
 
-void sum_observe(Reader *reader, Sum sum, unsigned uses, bool in_data)
+void sum_observe(Reader *reader, Sum sum, unsigned uses, bool is_word)
 {
     sum_use(reader, sum, uses);
     if (sum.term != NONE || (sum.symbol != NONE && sum.number != 0))
         VEC_PUSH(reader->scratch, reader->observations,
                  (Observation){sum, reader->sections.at[reader->section].run,
-                               in_data ? reader->section : NONE});
+                               is_word ? reader->section : NONE});
 }

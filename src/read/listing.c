@@ -246,10 +246,14 @@ static void add_row(Listing *listing, Row row)
     const Machine *machine = listing->reader->machine;
     const Row *last = listing->rows.count ? &listing->rows.at[listing->rows.count - 1] : NULL;
 
-    if (row.kind == ROW_SECTION) {
+    /* Addresses that start again mean a new section, even if its heading was cut. */
+    if (row.kind == ROW_SECTION ||
+        (last && (row.kind == ROW_SYMBOL || row.kind == ROW_CODE) && row.address < last->address)) {
         write_section(listing);
-        listing->section = row.text;
-    } else if (row.kind == ROW_SYMBOL) {
+        listing->section = row.kind == ROW_SECTION ? row.text : listing->section;
+        last = NULL;
+    }
+    if (row.kind == ROW_SYMBOL) {
         const SymbolId id = symbols_intern(listing->per_section, &listing->locals, row.text.at,
                                            slice_length(row.text));
 
@@ -260,7 +264,7 @@ static void add_row(Listing *listing, Row row)
         row.kind == ROW_DATA && !slice_length(row.text) && last && last->kind == ROW_CODE &&
         *last->text.at == '{' &&
         row.address - last->address < machine->formats[machine->format_count - 1].bytes;
-    if (last && row.address < last->address && row.kind == ROW_DATA)
+    if (last && (row.kind == ROW_RELOCATION || row.address < last->address))
         row.address = last->address;
     if (row.kind > ROW_SECTION && !runs_on)
         VEC_PUSH(listing->reader->scratch, listing->rows, row);

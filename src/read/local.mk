@@ -19,6 +19,8 @@ libcore_la_SOURCES += \
 	src/read/flat.c \
 	src/read/gaps.c \
 	src/read/include.c \
+	src/read/judge.c \
+	src/read/judge.h \
 	src/read/labels.c \
 	src/read/layout.c \
 	src/read/lines.c \
@@ -37,6 +39,7 @@ libcore_la_SOURCES += \
 	src/read/remarks.c \
 	src/read/sections.c \
 	src/read/shortcut.c \
+	src/read/state.h \
 	src/read/statement.c \
 	src/read/unknown.c
 
@@ -53,3 +56,6 @@ grammar/assembly.tab.c: grammar/assembly.y
 	$(AM_V_GEN)$(MKDIR_P) grammar && $(BISON) -Wall -d -o $@ $(srcdir)/grammar/assembly.y
 grammar/assembly.lex.c: grammar/assembly.l grammar/assembly.tab.c
 	$(AM_V_GEN)$(FLEX) -o $@ $(srcdir)/grammar/assembly.l
+
+dist_doc_DATA += docs/input.md
+dist_man_MANS += man/flixsched-asm.5

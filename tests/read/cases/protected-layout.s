@@ -29,3 +29,8 @@ pointer: movi a2, switch
 placed:	j measured
 	.org 64
 	ret
+	.global short_table
+short_table: jx a2
+.Lshort: .byte .Lnear - .Lshort
+	nop
+.Lnear:	ret
