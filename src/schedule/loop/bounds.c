@@ -2,9 +2,6 @@
 #include "schedule/exact.h"
 #include "schedule/loop/problem.h"
 
-/* Halves, thirds, quarters and fifths of a bundle are all whole at this scale. */
-enum { BOUND_SCALE = 60 };
-
 /* A node on a cycle of the edges by which the nodes were last improved, or NONE. */
 static uint32_t find_cycle(const Graph *graph, const uint32_t *via, uint32_t *walk)
 {
@@ -49,10 +46,9 @@ static uint32_t find_slower(const Graph *graph, Rate rate, int64_t *length, uint
 }
 
 /* Records the cycle through a node, from the operation after a loop-carried edge on. */
-static Rate record_cycle(Arena *arena, Problem *problem, const uint32_t *via, uint32_t node)
+static Rate record_cycle(Arena *arena, const Edge *edges, const uint32_t *via, uint32_t node,
+                         Indexes *cycle)
 {
-    const Edge *edges = problem->graph.edges.at;
-    Indexes *cycle = &problem->cycle;
     Rate rate = {0};
 
     while (!edges[via[node]].distance)
@@ -80,18 +76,46 @@ static Rate resource_rate(Arena *arena, const Problem *problem, const Graph *gra
                   BOUND_SCALE * problem->style.unroll};
 }
 
-void bounds_compute(Arena *arena, Problem *problem)
+static Rate longest_recurrence(Arena *arena, const Graph *graph, Indexes *cycle)
 {
-    const Graph *graph = &problem->graph;
     int64_t *length = NEW_RAW(arena, int64_t, graph->nodes.count);
     uint32_t *via = NEW_RAW(arena, uint32_t, graph->nodes.count);
     uint32_t *walk = NEW_RAW(arena, uint32_t, graph->nodes.count);
     Rate rate = {0, 1};
 
     for (uint32_t node; (node = find_slower(graph, rate, length, via, walk)) != NONE;)
-        rate = record_cycle(arena, problem, via, node);
-    problem->recurrence = (Rate){rate.cycles, rate.iterations * problem->style.unroll};
-    problem->resource = resource_rate(arena, problem, graph, &problem->limit);
+        rate = record_cycle(arena, graph->edges.at, via, node, cycle);
+    return rate;
+}
+
+void bounds_compute(Arena *arena, Problem *problem)
+{
+    problem->recurrence = longest_recurrence(arena, &problem->graph, &problem->cycle);
+    problem->recurrence.iterations *= problem->style.unroll;
+    problem->resource = resource_rate(arena, problem, &problem->graph, &problem->limit);
+}
+
+/* Measures time in the rows that can be shared: each sharer on a chain moves it on by one. */
+void bounds_count_lone(Arena *arena, Problem *problem)
+{
+    Graph shared = problem->graph;
+    Indexes cycle = {0};
+    uint32_t lone = 0;
+
+    for (uint32_t node = 0; node < shared.nodes.count; node++)
+        lone += !shared.nodes.at[node].slots;
+    if (!lone)
+        return;
+    shared.edges.at = arena_copy(arena, shared.edges.at, shared.edges.count, sizeof(Edge));
+    for (Edge *edge = shared.edges.at; edge < shared.edges.at + shared.edges.count; edge++)
+        edge->latency = edge->latency > 0 && shared.nodes.at[edge->from].slots;
+    Rate rate = longest_recurrence(arena, &shared, &cycle);
+    rate = (Rate){rate.cycles + lone * rate.iterations, rate.iterations * problem->style.unroll};
+    if (cycle.count && rate_less(problem_bound(problem), rate)) {
+        problem->recurrence = rate;
+        problem->cycle = cycle;
+        problem->with_lone = true;
+    }
 }
 
 Rate problem_floor(Arena *arena, const Problem *problem)

@@ -260,15 +260,14 @@ static Arcs find_arcs(const Colourer *self, FileId file)
 static bool ever_too_many(const Colourer *self, FileId file, const Arcs *arcs)
 {
     const int32_t interval = self->table->interval;
-    const RegSet free =
-        regset_and(self->problem->pool, self->problem->site->machine->files[file].members);
+    const uint32_t free = problem_registers(self->problem, file);
     uint32_t *live = NEW(self->arena, uint32_t, (size_t)interval);
 
     for (const Arc *arc = arcs->at; arc < arcs->at + arcs->count; arc++) {
         const int32_t length = self->problem->webs.at[arc->web].steady ? interval : arc->length;
 
         for (int32_t i = 0; i < length && arc->instance == 0; i++)
-            if (++live[(arc->start + i) % interval] > regset_size(free))
+            if (++live[(arc->start + i) % interval] > free)
                 return true;
     }
     return false;

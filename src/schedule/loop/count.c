@@ -82,7 +82,8 @@ static Reg choose_counter(const Site *site)
 
     if (site->loop && regset_has(choice, site->loop->reg[0]))
         return site->loop->reg[0];
-    return regset_empty(*choice) ? NO_REG : (Reg)regset_next(choice, 0);
+    /* A compiler's loop that has no register left over has none for overlapping iterations. */
+    return regset_empty(site->loop ? spare : untouched) ? NO_REG : (Reg)regset_next(choice, 0);
 }
 
 /* Copies of the body are written above it, where `1b` may mean another label. */
@@ -122,6 +123,9 @@ const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
     site->counter = choose_counter(site);
     if (site->counter == NO_REG)
         return "no register is free to count it";
-    regset_remove(&site->pool, site->counter);
+    site->count_lasts = site->loop && regset_has(&site->needed, site->loop->reg[0]) &&
+                        !regset_has(&site->effects.writes, site->loop->reg[0]);
+    if (!site->count_lasts)
+        regset_remove(&site->pool, site->counter);
     return NULL;
 }

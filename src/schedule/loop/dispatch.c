@@ -55,16 +55,24 @@ static int32_t plan_zero_overhead(const Planner *self, int32_t minimum)
         minimum = encodable(self, branch, minimum);
         add(self, &dispatch->guard, kit_op(kit, branch, count, minimum, 0));
     }
-    add(self, &dispatch->count, kit_offset(kit, counter, count, -self->ramp));
+    const bool lasts = self->site->count_lasts;
+    const Reg passes = lasts || shift ? self->kernel->spare : counter;
+    const Reg beyond_ramp = lasts ? passes : counter;
+    add(self, lasts ? &dispatch->start : &dispatch->count,
+        kit_offset(kit, beyond_ramp, count, -self->ramp));
+    if (shift)
+        add(self, &dispatch->start, kit_op(kit, kit->shift_right, passes, beyond_ramp, shift));
+    add(self, &dispatch->start, kit_op(kit, kit->loop_unless_zero, passes, 0, 0));
     if (!shift) {
-        add(self, &dispatch->start, kit_op(kit, kit->loop_unless_zero, counter, 0, 0));
         add(self, &dispatch->leave, kit_op(kit, kit->jump, 0, 0, 0));
         return minimum;
     }
     Op remainder = kit_op(kit, kit->extract, counter, counter, 0);
     remainder.imm[1] = shift;
-    add(self, &dispatch->start, kit_op(kit, kit->shift_right, self->kernel->spare, counter, shift));
-    add(self, &dispatch->start, kit_op(kit, kit->loop_unless_zero, self->kernel->spare, 0, 0));
+    if (lasts && self->ramp % self->pass)
+        add(self, &dispatch->leave, kit_offset(kit, counter, count, -self->ramp));
+    else if (lasts)
+        remainder.reg[1] = count;
     add(self, &dispatch->leave, remainder);
     if (skips == CONDITION_NEVER)
         add(self, &dispatch->leave, kit_op(kit, kit->if_zero, counter, 0, 0));

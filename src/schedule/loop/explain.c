@@ -86,8 +86,8 @@ static void put_bounds(Text *out, const Problem *problem)
             out, "%s%s", i ? " > " : " (",
             opcode_name(machine, problem->steps.at[cycle_edge(problem, i)->from].op.opcode));
     if (problem->cycle.count)
-        text_printf(out, "%s, through %s)", problem->cycle.count > CHAIN_SHOWN ? " > ..." : "",
-                    explain_carrier(problem));
+        text_printf(out, "%s, through %s%s)", problem->cycle.count > CHAIN_SHOWN ? " > ..." : "",
+                    explain_carrier(problem), problem->with_lone ? ", plus lone operations" : "");
     text_char(out, '\n');
 }
 

@@ -9,9 +9,11 @@ libcore_la_SOURCES += \
 	src/schedule/loop/dispatch.h \
 	src/schedule/loop/explain.c \
 	src/schedule/loop/explain.h \
+	src/schedule/loop/fill.c \
 	src/schedule/loop/kernel.h \
 	src/schedule/loop/kit.c \
 	src/schedule/loop/kit.h \
+	src/schedule/loop/mesh.c \
 	src/schedule/loop/pass.c \
 	src/schedule/loop/place.c \
 	src/schedule/loop/pointers.c \
@@ -25,6 +27,7 @@ libcore_la_SOURCES += \
 	src/schedule/loop/solve.c \
 	src/schedule/loop/splice.c \
 	src/schedule/loop/splice.h \
+	src/schedule/loop/stage.c \
 	src/schedule/loop/table.c \
 	src/schedule/loop/table.h \
 	src/schedule/loop/tighten.c \

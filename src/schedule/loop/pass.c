@@ -27,16 +27,22 @@ typedef struct Jobs {
     uint32_t done;
 } Jobs;
 
-static const Lineages *function_lineages(Worker *worker, const Program *program,
-                                         FunctionId function)
-{
-    Lineages *lineages = worker->state;
+/* What a worker keeps from one loop to the next. */
+typedef struct Kept {
+    Lineages lineages; /* Of the last loop's function. */
+    uint64_t memo[MEMO_SIZE];
+} Kept;
 
-    if (!lineages)
-        lineages = worker->state = NEW(worker->keep, Lineages, 1);
-    if (!lineages->program || lineages->first_block != program->functions.at[function].first_block)
-        *lineages = lineages_compute(worker->keep, program, function);
-    return lineages;
+static Kept *prepare_worker(Worker *worker, const Program *program, FunctionId function)
+{
+    Kept *kept = worker->state;
+
+    if (!kept)
+        kept = worker->state = NEW(worker->keep, Kept, 1);
+    if (!kept->lineages.program ||
+        kept->lineages.first_block != program->functions.at[function].first_block)
+        kept->lineages = lineages_compute(worker->keep, program, function);
+    return kept;
 }
 
 static const char *refuse_entry(const Jobs *jobs, const Site *site)
@@ -55,7 +61,7 @@ static const char *refuse_entry(const Jobs *jobs, const Site *site)
     return splice_refusal(site);
 }
 
-static void decide(const Jobs *jobs, Arena *scratch, Site *site, Outcome *outcome)
+static void decide(const Jobs *jobs, Arena *scratch, Site *site, uint64_t *memo, Outcome *outcome)
 {
     const Pass *pass = jobs->pass;
     const Block *body = &site->program->blocks.at[site->block];
@@ -75,7 +81,7 @@ static void decide(const Jobs *jobs, Arena *scratch, Site *site, Outcome *outcom
     if (!outcome->refusal && site->known_trips < TRIPS_WORTH_TRYING)
         outcome->refusal = "it has too few iterations";
     if (!outcome->refusal)
-        loop_search(scratch, site, pass->options, outcome);
+        loop_search(scratch, site, pass->options, memo, outcome);
     if (outcome->problem)
         return;
     outcome->problem = problem_as_written(scratch, site);
@@ -98,16 +104,16 @@ static void run_job(void *context, uint32_t item, Worker *worker)
     Jobs *jobs = context;
     Job *job = &jobs->list.at[item];
     const Program *program = jobs->pass->program;
+    Kept *kept = prepare_worker(worker, program, program->blocks.at[job->head].function);
     Site site = {.program = program,
                  .machine = program->machine,
                  .permits = jobs->pass->permits,
-                 .lineages =
-                     function_lineages(worker, program, program->blocks.at[job->head].function),
+                 .lineages = &kept->lineages,
                  .kit = &jobs->kit,
                  .block = job->head};
     Outcome *outcome = NEW(worker->scratch, Outcome, 1);
 
-    decide(jobs, worker->scratch, &site, outcome);
+    decide(jobs, worker->scratch, &site, kept->memo, outcome);
     job->edits = splice_loop(worker->keep, &site, outcome, jobs->first_label + item);
     job->pipelined = outcome->pipelined;
     job->rate = outcome->kernel.rate;

@@ -1,5 +1,6 @@
 /* Applies a style to a body: unrolling, early forms, and the operations that close a kernel. */
 #include "schedule/loop/problem.h"
+#include "machine/slots.h"
 
 static void unroll(Arena *arena, Problem *problem)
 {
@@ -150,6 +151,7 @@ static bool take_early_forms(Arena *arena, Problem *problem)
         cramped[i] = __builtin_popcountll(permitted_slots(site->permits, &early[i])) * 2 <
                      __builtin_popcountll(permitted_slots(site->permits, op));
         chosen[i] = problem->style.eager || !cramped[i];
+        problem->passed_over |= !chosen[i];
     }
     drop_late_fed(problem, &feeds, early, chosen);
     mark_wanted(problem, &feeds, chosen, wanted);
@@ -183,7 +185,7 @@ static bool counter_is_free(const Problem *problem)
 {
     const Site *site = problem->site;
 
-    return !regset_has(&site->effects.writes, site->counter) ||
+    return site->count_lasts || !regset_has(&site->effects.writes, site->counter) ||
            !regset_has(&problem->fixed, site->counter);
 }
 
@@ -209,6 +211,31 @@ Problem *problem_create(Arena *arena, const Site *site, Style style)
     return problem;
 }
 
+/* A bundle whose format is in doubt teaches the permits nothing, yet it is there. */
+static void admit_own_placements(Problem *problem)
+{
+    const Program *program = problem->site->program;
+    const Block *block = &program->blocks.at[problem->site->block];
+    const Bundle *bundle = block_bundles(program, block);
+
+    for (uint32_t i = 0; i < problem->steps.count; i++) {
+        const Step *step = &problem->steps.at[i];
+        SlotSet allowed[BUNDLE_LIMIT];
+
+        while (step->origin >= bundle->first_op + bundle->op_count)
+            bundle++;
+        for (unsigned slot = 0; slot < bundle->op_count; slot++)
+            allowed[slot] = op_slots(program->machine, bundle_ops(program, bundle) + slot, true);
+        for (uint32_t formats = bundle->op_count > 1
+                                    ? slots_admit(program->machine, allowed, bundle->op_count)
+                                    : 0;
+             formats; formats &= formats - 1)
+            problem->graph.nodes.at[i].slots |=
+                slot_bit(&program->machine->formats[__builtin_ctz(formats)],
+                         step->origin - bundle->first_op);
+    }
+}
+
 Problem *problem_as_written(Arena *arena, const Site *site)
 {
     Problem *problem = NEW(arena, Problem, 1);
@@ -226,6 +253,7 @@ Problem *problem_as_written(Arena *arena, const Site *site)
             (Step){.op = *site->branch, .origin = (OpId)(site->branch - site->program->ops.at)});
     webs_build(arena, problem);
     dependences_build(arena, problem);
+    admit_own_placements(problem);
     bounds_compute(arena, problem);
     return problem;
 }

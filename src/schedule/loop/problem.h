@@ -6,6 +6,9 @@
 #include "schedule/graph.h"
 #include "schedule/loop/site.h"
 
+/* Halves, thirds, quarters and fifths of a bundle are all whole at this scale. */
+enum { BOUND_SCALE = 60 };
+
 typedef enum Pointers {
     POINTERS_KEPT,
     POINTERS_FOLDED, /* As few updates as will do, in post-increments where there are such. */
@@ -18,7 +21,8 @@ typedef struct Style {
     uint8_t unroll;
     uint8_t pointers;    /* Pointers */
     bool eager;          /* Take `.a` forms even where they fit fewer slots. */
-    bool literal;        /* Keep copies and invariant operations in the body. */
+    bool literal;        /* Keep every operation in the body. */
+    uint8_t thrift;      /* How many times to halve the invariant operations that are hoisted. */
     uint8_t fixed_files; /* A bit for each file whose registers keep their names. */
 } Style;
 
@@ -51,6 +55,7 @@ typedef VEC(uint32_t) Indexes;
 typedef struct Problem {
     const Site *site;
     Style style;
+    bool passed_over;  /* An eager style would have taken more `.a` forms. */
     Ops before, after; /* Set pointers up, and put them back. */
     Steps hoisted, steps;
     RegSet fixed; /* Registers that keep their names. */
@@ -65,6 +70,7 @@ typedef struct Problem {
     const char *limit;
     uint32_t extra_cycles; /* What relaxed lines take beyond their rows; in the resource bound. */
     Indexes cycle;         /* The edges of the longest recurrence, in order. */
+    bool with_lone;        /* That bound includes the cycles of lone operations. */
 } Problem;
 
 /* NULL if the style cannot be applied, or gives nothing that a plainer one does not. */
@@ -79,8 +85,15 @@ void webs_build(Arena *arena, Problem *problem);
 void dependences_build(Arena *arena, Problem *problem);
 void bounds_compute(Arena *arena, Problem *problem);
 
+/* Raises the recurrence bound by the cycles that lone operations keep from the chain's others. */
+void bounds_count_lone(Arena *arena, Problem *problem);
 /* The resource bound of the input's own operations, without those that the pipeliner added. */
 Rate problem_floor(Arena *arena, const Problem *problem);
+
+static inline uint32_t problem_registers(const Problem *problem, FileId file)
+{
+    return regset_size(regset_and(problem->pool, problem->site->machine->files[file].members));
+}
 
 static inline bool rate_less(Rate a, Rate b)
 {

@@ -405,12 +405,23 @@ static void measure(Kernel *kernel)
                           packets_bytes(site->machine, &kernel->epilogue);
 }
 
+/* One that the prologue is done with early lets the count be ready in time. */
 static void find_spare(Kernel *kernel)
 {
-    kernel->spare = NO_REG;
+    const Machine *machine = kernel->problem->site->machine;
+    RegSet free = {0};
+
     for (unsigned reg = 0; reg < AR_LIMIT; reg++)
         if (regset_has(&kernel->problem->pool, reg) && kernel->holder[reg].web == NONE)
-            kernel->spare = (Reg)reg;
+            regset_add(&free, reg);
+    for (uint32_t i = kernel->prologue.count; i-- > 0;)
+        for (unsigned k = 0; k < kernel->prologue.at[i].count; k++) {
+            const Effects effects = op_effects(machine, &kernel->prologue.at[i].op[k]);
+            const RegSet idle = regset_minus(free, regset_or(effects.reads, effects.writes));
+
+            free = regset_empty(idle) ? free : idle;
+        }
+    kernel->spare = regset_empty(free) ? NO_REG : (Reg)regset_next(&free, 0);
 }
 
 bool kernel_write(Arena *arena, Kernel *kernel, FileId *scarce)
@@ -430,10 +441,11 @@ bool kernel_write(Arena *arena, Kernel *kernel, FileId *scarce)
     for (uint32_t i = 0; i < problem->carries.count; i++)
         lag = MAX(lag, problem->carries.at[i].binding.lag);
     ramp.span += lag;
+    if (!write_prologue(ramp, kernel) || !write_epilogue(ramp, kernel))
+        return false;
     find_spare(kernel);
     *scarce = FILE_AR;
-    if ((problem->site->loop && kernel_pass_iterations(kernel) > 1 && kernel->spare == NO_REG) ||
-        !write_prologue(ramp, kernel) || !write_epilogue(ramp, kernel))
+    if (kernel->spare == NO_REG && site_needs_spare(problem->site, kernel_pass_iterations(kernel)))
         return false;
     write_body(arena, kernel);
     measure(kernel);

@@ -12,6 +12,9 @@ enum {
     ZERO_OVERHEAD_GAIN = 2,  /* and that pipelining must. */
     BRANCH_CLOSED_GAIN = 10, /* These are mostly a compiler's, and seldom hot. */
     ATTEMPT_LIMIT = 40,
+    NEAR_MISS = 3, /* At most one value too many in this many rows. */
+    LATER_MOVES = 4,
+    MESH_MOVES = 16, /* Against those of the first round of tightening. */
     PLAIN_BYTES = 3,
 };
 
@@ -21,9 +24,11 @@ typedef struct Effort {
 } Effort;
 
 typedef struct Candidate {
-    const Problem *problem;
+    Problem *problem;
     int32_t interval;
     uint32_t failures;
+    Rate potential; /* What no unrolling of its style could beat. */
+    bool sharpened; /* Its resource bound is the exact one. */
 } Candidate;
 
 typedef struct Search {
@@ -33,12 +38,15 @@ typedef struct Search {
     Outcome *outcome;
     Effort effort;
     VEC(Candidate) candidates;
+    VEC(Style) tried;
+    bool compiled; /* It looks like a compiler's loop: scalar, and closed by a branch. */
     uint64_t *memo;
-    Rate goal;      /* To be beaten. */
-    Rate potential; /* What no style could beat, however far it were unrolled. */
+    Rate goal; /* To be beaten. */
+
     /* By unrolling: why its first interval that is not known to be impossible failed. */
     Standing doubt[UNROLL_LIMIT + 1];
     bool used_exact;
+    FileId scarce; /* The file that last ran out. */
 } Search;
 
 static Rate rate_of(const Candidate *candidate)
@@ -63,27 +71,6 @@ static uint32_t whole_cycles(Rate rate, unsigned iterations)
     return (rate.cycles * iterations + rate.iterations - 1) / rate.iterations;
 }
 
-static const Problem *add_candidate(Search *self, Style style)
-{
-    for (uint32_t i = 0; i < self->candidates.count; i++)
-        if (!memcmp(&self->candidates.at[i].problem->style, &style, sizeof style))
-            return NULL;
-    const Problem *problem = problem_create(self->arena, self->site, style);
-    if (!problem)
-        return NULL;
-    const Rate bound = problem_bound(problem);
-    const uint32_t rows =
-        MAX(1, whole_cycles(problem->resource, style.unroll) - problem->extra_cycles);
-    const uint32_t interval = MAX(rows, whole_cycles(problem->recurrence, style.unroll));
-    VEC_PUSH(self->arena, self->candidates, (Candidate){problem, (int32_t)interval, 0});
-    /* A recurrence might have hidden the extra cycles, which the rows do not show. */
-    if (problem->extra_cycles && interval > rows)
-        self->doubt[style.unroll] = STANDING_NOT_FOUND;
-    if (!self->outcome->problem || rate_less(bound, problem_bound(self->outcome->problem)))
-        self->outcome->problem = problem;
-    return problem;
-}
-
 static Rate larger(Rate a, Rate b)
 {
     return rate_less(a, b) ? b : a;
@@ -101,6 +88,53 @@ static Rate potential_of(Search *self, const Problem *problem)
             return larger(floor, problem->recurrence);
     }
     return floor;
+}
+
+static void start_at_bound(Search *self, Candidate *candidate)
+{
+    const Problem *problem = candidate->problem;
+    const unsigned unroll = problem->style.unroll;
+    const uint32_t rows = whole_cycles(problem->resource, unroll) - problem->extra_cycles;
+    const uint32_t interval = MAX(rows, whole_cycles(problem->recurrence, unroll));
+
+    candidate->interval = MAX(candidate->interval, (int32_t)interval);
+    candidate->potential = potential_of(self, problem);
+}
+
+static bool pointers_limit(const Problem *problem)
+{
+    for (uint32_t i = 0; i < problem->cycle.count; i++)
+        if (problem->steps.at[problem->graph.edges.at[problem->cycle.at[i]].from].advance)
+            return rate_less(problem->resource, problem->recurrence);
+    return false;
+}
+
+static Style with_pointers(Style style, Pointers pointers)
+{
+    style.pointers = (uint8_t)pointers;
+    return style;
+}
+
+/* Adds with it the styles that might lower its bound. False if there is no such problem. */
+static bool add_candidate(Search *self, Style style)
+{
+    for (uint32_t i = 0; i < self->tried.count; i++)
+        if (!memcmp(&self->tried.at[i], &style, sizeof style))
+            return false;
+    VEC_PUSH(self->arena, self->tried, style);
+    Candidate candidate = {.problem = problem_create(self->arena, self->site, style),
+                           .interval = 1};
+    if (!candidate.problem)
+        return false;
+    start_at_bound(self, &candidate);
+    VEC_PUSH(self->arena, self->candidates, candidate);
+    if (pointers_limit(candidate.problem))
+        add_candidate(self, with_pointers(style, POINTERS_SPLIT));
+    style.eager = true;
+    if (candidate.problem->passed_over &&
+        rate_less(candidate.problem->resource, candidate.problem->recurrence))
+        add_candidate(self, style);
+    return true;
 }
 
 static Candidate *most_promising(Search *self)
@@ -128,34 +162,41 @@ static void add_unrolled(Search *self, Style style, Rate potential)
 
 static void add_styles(Search *self)
 {
-    static const Pointers order[] = {POINTERS_FOLDED, POINTERS_SPLIT, POINTERS_KEPT};
-    Rate potentials[2 * POINTERS_COUNT];
+    const Style plain = {.unroll = 1};
+    const bool folded = add_candidate(self, with_pointers(plain, POINTERS_FOLDED));
 
-    for (unsigned i = 0; i < 2 * POINTERS_COUNT; i++) {
-        const Problem *problem = add_candidate(
-            self, (Style){.unroll = 1, .pointers = (uint8_t)order[i / 2], .eager = i % 2});
+    /* A vector access may fit other slots in the mode that the input gave it. */
+    if (!folded || !self->compiled) {
+        const Rate bound = folded ? problem_bound(self->candidates.at[0].problem) : (Rate){1, 0};
+        const uint32_t count = self->candidates.count, tried = self->tried.count;
 
-        if (!problem)
-            continue;
-        const Rate potential = potentials[self->candidates.count - 1] = potential_of(self, problem);
-        if (self->candidates.count == 1 || rate_less(potential, self->potential))
-            self->potential = potential;
+        if (add_candidate(self, plain) &&
+            !rate_less(problem_bound(self->candidates.at[count].problem), bound)) {
+            self->candidates.count = count;
+            self->tried.count = tried;
+        }
     }
     for (uint32_t i = 0, count = self->candidates.count; i < count; i++)
-        add_unrolled(self, self->candidates.at[i].problem->style, potentials[i]);
+        add_unrolled(self, self->candidates.at[i].problem->style, self->candidates.at[i].potential);
 }
 
-/* Two ways out when a file is short of registers: hoist nothing, or rename nothing in it. */
+/* Two ways out when a file is short of registers: hoist less, or rename nothing in it. */
 static void add_fallbacks(Search *self, const Problem *problem, FileId scarce)
 {
     Style style = problem->style;
+    bool hoists = false;
 
     if (style.unroll > 1)
         return;
-    style.literal = true;
-    if (problem->hoisted.count)
+    for (uint32_t i = 0; i < problem->hoisted.count; i++)
+        hoists |=
+            op_info(self->site->machine, &problem->hoisted.at[i].op)->operand[0].file == scarce;
+    style.thrift += 2;
+    if (hoists)
         add_candidate(self, style);
     style = problem->style;
+    if (scarce == FILE_AR && problem->before.count)
+        add_candidate(self, with_pointers(style, POINTERS_KEPT));
     style.fixed_files |= (uint8_t)(1U << scarce);
     add_candidate(self, style);
 }
@@ -178,60 +219,103 @@ static bool fits_size(const Search *self, const Kernel *kernel)
     return range_holds(reach, serial_bytes + loop->lone_bytes);
 }
 
-static bool place(Search *self, Table *table, uint32_t *variation)
+/* Raises the resource bound to its exact value; returns whether that rules out the interval. */
+static bool sharpen(Search *self, Candidate *candidate, Table *table)
 {
-    while (*variation < self->effort.variations)
-        if (table_place(table, (*variation)++, self->effort.placements * (table->count + 4)))
-            return true;
-    return false;
+    Problem *problem = candidate->problem;
+    const uint32_t least = candidate->sharpened ? 0 : table_least_bundles(table, BOUND_SCALE);
+    const Rate exact = {least + problem->extra_cycles * BOUND_SCALE, problem->resource.iterations};
+
+    if (candidate->sharpened)
+        return false;
+    candidate->sharpened = true;
+    if (rate_less(problem->resource, exact)) {
+        problem->resource = exact;
+        problem->limit =
+            arena_printf(self->arena, "%s, as the formats combine them", problem->limit);
+    }
+    bounds_count_lone(self->arena, problem);
+    start_at_bound(self, candidate);
+    return candidate->interval > table->interval;
+}
+
+static bool build(Search *self, Table *table, int32_t copies, Kernel *kernel)
+{
+    FileId *scarce = &self->scarce;
+
+    return kernel_colour(table->arena, table,
+                         MIN(copies, PASS_LIMIT / table->problem->style.unroll), kernel, scarce) &&
+           kernel_write(table->arena, kernel, scarce);
 }
 
 /* Presses harder on whichever file runs out. STANDING_OPTIMAL stands for success. */
 static Standing allocate(Search *self, Table *table, Pressure pressure, Kernel *kernel)
 {
-    const int32_t most_copies = PASS_LIMIT / table->problem->style.unroll;
     Standing standing = STANDING_REGISTERS;
+    int32_t excess = 0;
 
-    pressure.moves = self->effort.moves * table->count;
+    table_tighten(table, &pressure);
+    if (table_is_tight(table, &pressure) && build(self, table, pressure.copies, kernel) &&
+        fits_size(self, kernel))
+        return STANDING_OPTIMAL;
     for (uint32_t round = 0; round < self->effort.rounds; round++) {
-        FileId *scarce = &self->outcome->scarce;
+        const uint32_t moves = self->effort.moves * table->count;
 
-        table_tighten(table, &pressure);
-        if (kernel_colour(table->arena, table, most_copies, kernel, scarce) &&
-            kernel_write(table->arena, kernel, scarce)) {
-            if (fits_size(self, kernel))
-                return STANDING_OPTIMAL;
+        /* A near miss is worth pressing on with; anything else starts afresh. */
+        if (round == 1 || excess * NEAR_MISS > table->interval || (!excess && round % 2))
+            table_mesh(table, &pressure, moves * MESH_MOVES);
+        pressure.moves = round ? moves * LATER_MOVES : moves;
+        excess = table_tighten(table, &pressure);
+        if (excess > table->interval * (int32_t)(self->effort.rounds - round))
+            break;
+        if (excess)
+            continue;
+        if (!build(self, table, PASS_LIMIT, kernel))
+            pressure.counted[self->scarce] = true;
+        else if (fits_size(self, kernel))
+            return STANDING_OPTIMAL;
+        else
             standing = STANDING_SIZE;
-        } else
-            pressure.weight[*scarce] *= 2;
-        pressure.moves += 2 * self->effort.moves * table->count;
     }
     return standing;
 }
 
+static Verdict place(Search *self, Candidate *candidate, Table *table)
+{
+    for (uint32_t variation = 0; variation < self->effort.variations; variation++) {
+        if (table_place(table, variation, self->effort.placements * (table->count + 4)))
+            return VERDICT_FOUND;
+        if (sharpen(self, candidate, table))
+            return VERDICT_IMPOSSIBLE;
+    }
+    if (self->options->level < 3 ||
+        (table->problem->style.unroll > 1 && table->count > UNROLLED_STEPS / 2))
+        return VERDICT_GAVE_UP;
+    const Verdict verdict = table_solve(table, self->options->conflict_budget);
+    self->used_exact |= verdict == VERDICT_IMPOSSIBLE;
+    return verdict;
+}
+
 /* STANDING_OPTIMAL for success, and STANDING_PROVED if the interval is impossible. */
-static Standing try_interval(Search *self, const Candidate *candidate, Kernel *kernel)
+static Standing try_interval(Search *self, Candidate *candidate, Kernel *kernel)
 {
     Table *table = table_create(self->arena, candidate->problem, candidate->interval, self->memo);
-    Pressure pressure;
-    uint32_t variation = 0;
+    Standing standing = STANDING_REGISTERS;
+    Pressure pressure = {0};
 
-    if (!pressure_estimate(table, &pressure, &self->outcome->scarce)) {
-        add_fallbacks(self, table->problem, self->outcome->scarce);
-        return STANDING_REGISTERS;
-    }
-    if (!place(self, table, &variation)) {
-        const Verdict verdict = self->options->level < 3
-                                    ? VERDICT_GAVE_UP
-                                    : table_solve(table, self->options->conflict_budget);
+    if (pressure_estimate(table, &pressure, &self->scarce)) {
+        const Verdict verdict = place(self, candidate, table);
 
-        self->used_exact |= verdict == VERDICT_IMPOSSIBLE;
+        candidate->interval = MAX(table->interval, candidate->interval - 1);
+        if (verdict != VERDICT_FOUND && table->problem->style.pointers == POINTERS_FOLDED &&
+            !self->compiled)
+            add_candidate(self, with_pointers(table->problem->style, POINTERS_SPLIT));
         if (verdict != VERDICT_FOUND)
             return verdict == VERDICT_IMPOSSIBLE ? STANDING_PROVED : STANDING_NOT_FOUND;
+        standing = allocate(self, table, pressure, kernel);
     }
-    const Standing standing = allocate(self, table, pressure, kernel);
     if (standing == STANDING_REGISTERS)
-        add_fallbacks(self, table->problem, self->outcome->scarce);
+        add_fallbacks(self, table->problem, self->scarce);
     return standing;
 }
 
@@ -244,8 +328,11 @@ static void note_failure(Search *self, uint32_t index, Standing standing)
         candidate->failures++;
         if (self->doubt[unroll] == STANDING_OPTIMAL &&
             (!self->outcome->pipelined ||
-             rate_less(rate_of(candidate), self->outcome->kernel.rate)))
+             rate_less(rate_of(candidate), self->outcome->kernel.rate))) {
             self->doubt[unroll] = standing;
+            self->outcome->scarce =
+                standing == STANDING_REGISTERS ? self->scarce : self->outcome->scarce;
+        }
     }
     /* An unrolled body has had its chance once it is no better than a whole interval. */
     candidate->interval += unroll > 1 && candidate->failures > 1
@@ -278,6 +365,25 @@ static bool consider(Search *self, const Kernel *kernel)
            kernel->copies == 1;
 }
 
+/* Returns the least potential of any style. */
+static Rate choose_problem(const Search *self)
+{
+    Outcome *outcome = self->outcome;
+    Rate potential = self->candidates.at[0].potential;
+
+    outcome->problem =
+        outcome->pipelined ? outcome->kernel.problem : self->candidates.at[0].problem;
+    for (const Candidate *at = self->candidates.at;
+         at < self->candidates.at + self->candidates.count; at++) {
+        if (rate_less(at->potential, potential))
+            potential = at->potential;
+        if (at->problem->style.unroll <= outcome->problem->style.unroll &&
+            rate_less(problem_bound(at->problem), problem_bound(outcome->problem)))
+            outcome->problem = at->problem;
+    }
+    return potential;
+}
+
 static void judge(const Search *self)
 {
     Outcome *outcome = self->outcome;
@@ -286,7 +392,10 @@ static void judge(const Search *self)
     bool untried = false;
 
     outcome->standing = STANDING_OPTIMAL;
-    if (!rate_less(self->potential, rate))
+    const Rate potential = choose_problem(self);
+    if (rate_less(rate, problem_bound(outcome->problem)) && rate_less(rate, potential))
+        outcome->refusal = "it already beats what confirmed placements allow";
+    if (!rate_less(potential, rate))
         return;
     for (uint32_t i = 0; i < self->candidates.count; i++) {
         const Candidate *candidate = &self->candidates.at[i];
@@ -296,22 +405,35 @@ static void judge(const Search *self)
     }
     for (unsigned i = 1; i <= unroll && outcome->standing == STANDING_OPTIMAL; i++)
         outcome->standing = self->doubt[i];
+    /* A recurrence might have hidden the extra cycles, which the rows do not show. */
+    if (outcome->standing == STANDING_OPTIMAL && outcome->problem->extra_cycles &&
+        whole_cycles(problem_bound(outcome->problem), unroll) < whole_cycles(rate, unroll))
+        outcome->standing = STANDING_NOT_FOUND;
     if (outcome->standing == STANDING_OPTIMAL)
         outcome->standing = untried            ? STANDING_SMALL_GAIN
                             : self->used_exact ? STANDING_PROVED
                                                : STANDING_WHOLE;
 }
 
-void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, Outcome *outcome)
+void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
+                 Outcome *outcome)
 {
-    static const Effort usual = {4, 8, 3, 40}, thorough = {12, 16, 8, 80};
+    static const Effort light = {2, 3, 2, 6}, usual = {4, 8, 4, 40}, thorough = {12, 16, 10, 120};
+    /* A compiler writes thousands of scalar loops, and must not be kept waiting. */
+    const bool compiled =
+        site->branch &&
+        regset_empty(regset_and(site->effects.writes, site->machine->files[FILE_VEC].members));
     const uint32_t gain = site->loop ? ZERO_OVERHEAD_GAIN : BRANCH_CLOSED_GAIN;
     Search self = {
         .arena = arena,
         .site = site,
         .options = options,
         .outcome = outcome,
-        .effort = options->level < 3 ? usual : thorough,
+        .memo = memo,
+        .compiled = compiled && options->level < 3,
+        .effort = options->level >= 3 ? thorough
+                  : compiled          ? light
+                                      : usual,
         .goal = {outcome->listed.cycles * (100 - gain), outcome->listed.iterations * 100}};
     Candidate *candidate;
 
@@ -320,9 +442,8 @@ void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options,
          attempts++) {
         const uint32_t index = (uint32_t)(candidate - self.candidates.at);
         Kernel kernel;
-
-        self.memo = self.memo ? self.memo : NEW(arena, uint64_t, MEMO_SIZE);
         const Standing standing = try_interval(&self, candidate, &kernel);
+
         if (standing != STANDING_OPTIMAL)
             note_failure(&self, index, standing);
         else if (consider(&self, &kernel))
@@ -330,7 +451,6 @@ void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options,
         else
             self.candidates.at[index].interval++;
     }
-    if (outcome->pipelined)
-        outcome->problem = outcome->kernel.problem;
-    judge(&self);
+    if (self.candidates.count)
+        judge(&self);
 }

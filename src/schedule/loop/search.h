@@ -28,8 +28,9 @@ typedef struct Outcome {
     const char *refusal; /* If not NULL, it says why in place of the standing. */
 } Outcome;
 
-/* The site must have been prepared, and `listed` set. */
-void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, Outcome *outcome);
+/* The site must have been prepared, and `listed` set. The memo is that of table_create. */
+void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
+                 Outcome *outcome);
 
 /* Puts the question of a table's interval to exact search, and fills the table if it can. */
 Verdict table_solve(Table *table, uint32_t conflict_budget);

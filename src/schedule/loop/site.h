@@ -73,7 +73,8 @@ typedef struct Site {
     Countdown countdown;
     RegSet needed;        /* What must be right between any two iterations. */
     RegSet pool;          /* What the kernel may overwrite. */
-    Reg counter;          /* Kept out of the pool, for counting. */
+    Reg counter;          /* For counting; it is kept out of the pool, unless `count_lasts`. */
+    bool count_lasts;     /* The loop instruction's register still has the count afterwards. */
     uint32_t least_trips; /* From `trips`; 0 if there is none. */
     uint32_t known_trips; /* NONE unless the block ahead sets a constant count. */
 } Site;
@@ -82,6 +83,12 @@ typedef struct Site {
  * to `block`; the second, what is live at the body's start and after the loop. */
 const char *site_read(Arena *arena, Site *site);
 const char *site_prepare(Site *site, RegSet live_in, RegSet live_after);
+
+/* Whether a kernel of so many iterations a pass needs one more register as it starts. */
+static inline bool site_needs_spare(const Site *site, uint32_t iterations)
+{
+    return site->loop && (site->count_lasts || iterations > 1);
+}
 
 /* The block that falls into the loop, or NULL. */
 const Block *site_ahead(const Site *site);

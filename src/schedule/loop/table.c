@@ -14,28 +14,28 @@ static uint64_t kind_of(const Machine *machine, const Node *node)
     return hash_scramble(hash_scramble(node->slots) + ports) << 1;
 }
 
-bool table_fits(Table *table, const Row *row, uint32_t node, unsigned without)
+static bool try_bundle(const Table *table, const Row *row, uint32_t node, unsigned without)
 {
     const Node *nodes = table->problem->graph.nodes.at;
-    uint32_t chosen[BUNDLE_LIMIT + 1] = {node}, count = 1;
-    uint64_t key = table->kind[node];
+    Op ops[BUNDLE_LIMIT + 1] = {nodes[node].op};
+    unsigned count = 1;
+    Packet packet;
 
     for (uint32_t i = 0; i < row->count; i++)
-        if (!(without >> i & 1)) {
-            chosen[count++] = row->node[i];
-            key += table->kind[row->node[i]];
-        }
-    if (count == 1 || count > BUNDLE_LIMIT)
-        return count == 1;
-    uint64_t *memo = &table->memo[(key >> 20) % MEMO_SIZE];
-    if ((*memo & ~UINT64_C(1)) != key) {
-        Op ops[BUNDLE_LIMIT];
-        Packet packet;
+        if (!(without >> i & 1))
+            ops[count++] = nodes[row->node[i]].op;
+    return packet_make(table->problem->site->permits, ops, count, &packet);
+}
 
-        for (uint32_t i = 0; i < count; i++)
-            ops[i] = nodes[chosen[i]].op;
-        *memo = key | packet_make(table->problem->site->permits, ops, count, &packet);
-    }
+bool table_fits(Table *table, const Row *row, uint32_t node, unsigned without)
+{
+    uint64_t key = row->key + table->kind[node];
+
+    for (unsigned rest = without; rest; rest &= rest - 1)
+        key -= table->kind[row->node[__builtin_ctz(rest)]];
+    uint64_t *memo = &table->memo[(key >> 20) % MEMO_SIZE];
+    if ((*memo & ~UINT64_C(1)) != key)
+        *memo = key | try_bundle(table, row, node, without);
     return *memo & 1;
 }
 
@@ -44,23 +44,25 @@ void table_put(Table *table, uint32_t node, int32_t time)
     Row *row = table_row(table, time);
 
     table->time[node] = time;
+    table->row_of[node] = row;
     row->node[row->count++] = node;
+    row->key += table->kind[node];
 }
 
 void table_lift(Table *table, uint32_t node)
 {
-    Row *row = table_row(table, table->time[node]);
+    Row *row = table->row_of[node];
     uint32_t at = 0;
 
     while (row->node[at] != node)
         at++;
     row->node[at] = row->node[--row->count];
+    row->key -= table->kind[node];
 }
 
 void table_clear(Table *table)
 {
-    for (int32_t i = 0; i < table->interval; i++)
-        table->rows[i].count = 0;
+    memset(table->rows, 0, (size_t)table->interval * sizeof *table->rows);
 }
 
 static void visit_forward(const Table *table, uint32_t node, bool *seen, Indexes *finished)
@@ -167,6 +169,7 @@ Table *table_create(Arena *arena, const Problem *problem, int32_t interval, uint
                      .interval = interval,
                      .time = NEW(arena, int32_t, count),
                      .rows = NEW(arena, Row, (size_t)interval),
+                     .row_of = NEW_RAW(arena, Row *, count),
                      .kind = NEW_RAW(arena, uint64_t, count),
                      .members = NEW_RAW(arena, uint32_t, count),
                      .component_of = NEW_RAW(arena, uint32_t, count),

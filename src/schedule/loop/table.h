@@ -8,6 +8,7 @@
 typedef struct Row {
     uint32_t node[BUNDLE_LIMIT];
     uint32_t count;
+    uint64_t key; /* The sum of their kinds. */
 } Row;
 
 enum { MEMO_SIZE = 4096, NO_PATH = INT32_MIN / 4 };
@@ -25,6 +26,7 @@ typedef struct Table {
     int32_t interval;
     int32_t *time;
     Row *rows;
+    Row **row_of; /* By node, while it is placed. */
     uint64_t random;
     /* Whether sets of operations fit a bundle, remembered by the sum of their kinds. */
     uint64_t *kind, *memo;
@@ -56,6 +58,10 @@ void table_clear(Table *table);
 /* Moves each component on by whole intervals, until the edges between components hold too. */
 void table_settle(Table *table);
 
+/* The fewest bundles that hold the nodes, in fractions of 1 / scale; dearer than resource_bound,
+ * and sometimes higher. */
+uint32_t table_least_bundles(Table *table, uint32_t scale);
+
 /* Iterative modulo scheduling, in at most `steps` placements. Each variation tries another order.
  */
 bool table_place(Table *table, uint32_t variation, uint32_t steps);
@@ -65,13 +71,24 @@ typedef struct Pressure {
     uint32_t moves;
     uint32_t weight[FILE_COUNT];
     int32_t copies; /* Lifetimes longer than this many intervals cost extra. */
+    /* Once a file has run out, each value too many at any time costs, and there being none ends the
+     * search. */
+    bool counted[FILE_COUNT];
 } Pressure;
 
 /* Each file weighs as much as it is scarce. False if one cannot hold its values at this interval,
  * whatever the schedule; that is then *scarce. */
 bool pressure_estimate(const Table *table, Pressure *pressure, FileId *scarce);
-/* Improves a complete schedule by local search, and starts its first stage at time 0. */
-void table_tighten(Table *table, const Pressure *pressure);
+/* Rearranges the rows of a complete schedule for shorter waits, whatever that does to its stages.
+ */
+void table_mesh(Table *table, const Pressure *pressure, uint32_t moves);
+/* Gives a complete schedule the best stages for its rows. */
+void table_stage(Table *table, const Pressure *pressure);
+/* Improves a complete schedule by local search, and puts its first operation in stage 0. Returns
+ * how many values too many there are in the counted files, summed over the rows. */
+int32_t table_tighten(Table *table, const Pressure *pressure);
+/* Whether no schedule could have fewer stages or copies. */
+bool table_is_tight(const Table *table, const Pressure *pressure);
 /* The time until which an instance of a web that is not steady holds its register. */
 int32_t web_end(const Table *table, const Web *web);
 

@@ -6,20 +6,32 @@
 #include "base/hash.h"
 #include "schedule/loop/table.h"
 
-enum { MOVE_LIMIT = 24, STRAY_COST = 2, OVERLAP_COST = 24, SCARCITY = 40 };
+enum {
+    HEAT = 4,
+    MOVE_LIMIT = 24,
+    STRAY_COST = 2,
+    OVERLAP_COST = 24,
+    EXCESS_COST = 120,
+    SCARCITY = 40
+};
 
 typedef struct Change {
     uint32_t node;
     int32_t time;
 } Change;
 
+typedef struct Lifetime {
+    int32_t start, end;
+} Lifetime;
+
 typedef struct Tightener {
     Table *table;
     const Pressure *pressure;
-    int32_t last_time;        /* Nodes before 0 or after this add a stage. */
-    int32_t *cost, *new_cost; /* By web. */
-    uint32_t *stamp, now;     /* By web: the move that last weighed it. */
-    Change undo[MOVE_LIMIT + 1];
+    int32_t last_time;         /* Nodes before 0 or after this add a stage. */
+    Lifetime *lifetime;        /* By web. */
+    int32_t *over[FILE_COUNT]; /* By row, for a counted file: its values less its registers. */
+    int32_t excess;            /* The sum of what is positive there. */
+    Change undo[MOVE_LIMIT + 2 * BUNDLE_LIMIT];
     uint32_t changes;
 } Tightener;
 
@@ -77,8 +89,7 @@ bool pressure_estimate(const Table *table, Pressure *pressure, FileId *scarce)
     for (pressure->copies = 1; pressure->copies * table->interval < longest;)
         pressure->copies *= 2;
     for (FileId file = 0; file < FILE_COUNT; file++) {
-        const RegSet free = regset_and(problem->pool, problem->site->machine->files[file].members);
-        const int32_t supply = (int32_t)regset_size(free) * table->interval;
+        const int32_t supply = (int32_t)problem_registers(problem, file) * table->interval;
 
         *scarce = file;
         if (demand[file] > supply)
@@ -88,15 +99,42 @@ bool pressure_estimate(const Table *table, Pressure *pressure, FileId *scarce)
     return true;
 }
 
-static int32_t web_cost(const Tightener *self, const Web *web)
+static int32_t length_cost(const Tightener *self, const Web *web, Lifetime lifetime)
 {
-    const Table *table = self->table;
+    const int32_t length = lifetime.end - lifetime.start;
+
+    return length * (int32_t)self->pressure->weight[web->file] +
+           MAX(0, length - self->pressure->copies * self->table->interval) * OVERLAP_COST;
+}
+
+/* Counts one more value in each cycle from `from` to `to`; one fewer, if those are reversed. */
+static void occupy(Tightener *self, int32_t *over, int32_t from, int32_t to)
+{
+    const int32_t interval = self->table->interval, more = from < to ? 1 : -1;
+    int32_t row = from == to ? 0 : floor_modulo(MIN(from, to), interval);
+
+    for (int32_t left = (to - from) * more; left > 0;
+         left--, row = row + 1 < interval ? row + 1 : 0) {
+        self->excess += MAX(over[row] + more, 0) - MAX(over[row], 0);
+        over[row] += more;
+    }
+}
+
+/* Brings a web's lifetime up to date, and returns what its length costs more than before. */
+static int32_t update_web(Tightener *self, uint32_t index)
+{
+    const Web *web = &self->table->problem->webs.at[index];
+    const Lifetime old = self->lifetime[index];
 
     if (web->steady)
         return 0;
-    const int32_t length = web_end(table, web) - table->time[web->head];
-    return length * (int32_t)self->pressure->weight[web->file] +
-           MAX(0, length - self->pressure->copies * table->interval) * OVERLAP_COST;
+    const Lifetime new = {self->table->time[web->head], web_end(self->table, web)};
+    self->lifetime[index] = new;
+    if (self->over[web->file]) {
+        occupy(self, self->over[web->file], new.start, old.start);
+        occupy(self, self->over[web->file], old.end, new.end);
+    }
+    return length_cost(self, web, new) - length_cost(self, web, old);
 }
 
 static int32_t stray_cost(const Tightener *self, uint32_t node, int32_t time)
@@ -124,9 +162,14 @@ static void lift(Tightener *self, uint32_t node)
 /* The nearest time, from `time` on in the given direction, at which a lifted node fits. */
 static bool seek(Table *table, uint32_t node, int32_t *time, int32_t way)
 {
-    for (int32_t tries = 0; tries < table->interval; tries++, *time += way)
-        if (table_fits(table, table_row(table, *time), node, 0))
+    int32_t row = floor_modulo(*time, table->interval);
+
+    for (int32_t tries = 0; tries < table->interval; tries++, *time += way) {
+        if (table_fits(table, &table->rows[row], node, 0))
             return true;
+        row += way;
+        row = row < 0 ? table->interval - 1 : row == table->interval ? 0 : row;
+    }
     return false;
 }
 
@@ -144,7 +187,7 @@ static bool push_on(Tightener *self, uint32_t node, int32_t way, uint32_t *fuel)
 
         if (way * (time - table->time[other]) <= 0)
             continue;
-        if (!*fuel)
+        if (!*fuel || other == self->undo[0].node)
             return false;
         --*fuel;
         lift(self, other);
@@ -153,6 +196,26 @@ static bool push_on(Tightener *self, uint32_t node, int32_t way, uint32_t *fuel)
         if (!push_on(self, other, way, fuel))
             return false;
     }
+    return true;
+}
+
+/* Exchanges a node's whole row with the one so many cycles on. */
+static bool swap_rows(Tightener *self, uint32_t node, int32_t amount, uint32_t *fuel)
+{
+    Table *table = self->table;
+    const Row rows[2] = {*table->row_of[node], *table_row(table, table->time[node] + amount)};
+    const int32_t way = amount > 0 ? 1 : -1;
+
+    for (unsigned side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < rows[side].count; i++)
+            lift(self, rows[side].node[i]);
+    for (unsigned side = 0; side < 2; side++)
+        for (const uint32_t *at = rows[side].node; at < rows[side].node + rows[side].count; at++)
+            table_put(table, *at, table->time[*at] + (side ? -amount : amount));
+    for (unsigned side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < rows[side].count; i++)
+            if (!push_on(self, rows[side].node[i], side ? -way : way, fuel))
+                return false;
     return true;
 }
 
@@ -168,7 +231,7 @@ static bool trade(Tightener *self, uint32_t node, int32_t time, uint32_t *fuel)
 
     if (!table_fits(table, row, node, 1U << at)) {
         table_put(table, node, table->time[node]);
-        return false;
+        return swap_rows(self, node, time - table->time[node], fuel);
     }
     lift(self, other);
     table_put(table, node, time);
@@ -202,30 +265,22 @@ static bool try_move(Tightener *self)
     return push_on(self, node, way, &fuel);
 }
 
-/* What the move costs; with `accept`, makes the new costs the standing ones instead. */
-static int32_t weigh(Tightener *self, bool accept)
+/* Takes account of the nodes that have moved, and returns what that costs. */
+static int32_t weigh(Tightener *self)
 {
     const Problem *problem = self->table->problem;
+    const int32_t excess = self->excess;
     int32_t total = 0;
 
-    self->now++;
     for (const Change *change = self->undo; change < self->undo + self->changes; change++) {
         const Binding *bindings = problem->steps.at[change->node].binding;
 
         total += stray_cost(self, change->node, self->table->time[change->node]) -
                  stray_cost(self, change->node, change->time);
-        for (const Binding *at = bindings; at < bindings + OPERAND_LIMIT; at++) {
-            if (at->web == NONE || self->stamp[at->web] == self->now)
-                continue;
-            self->stamp[at->web] = self->now;
-            if (accept)
-                self->cost[at->web] = self->new_cost[at->web];
-            else
-                self->new_cost[at->web] = web_cost(self, &problem->webs.at[at->web]);
-            total += self->new_cost[at->web] - self->cost[at->web];
-        }
+        for (const Binding *at = bindings; at < bindings + OPERAND_LIMIT; at++)
+            total += at->web == NONE ? 0 : update_web(self, at->web);
     }
-    return total;
+    return total + (self->excess - excess) * EXCESS_COST;
 }
 
 static void take_back(Tightener *self)
@@ -236,8 +291,9 @@ static void take_back(Tightener *self)
         table_put(self->table, self->undo[i].node, self->undo[i].time);
 }
 
-/* Starts the first stage at time 0; a closing branch must be in the last row. */
-static void align_stages(Table *table)
+/* Starts the first stage at time 0, or with `keep_rows`, as soon after as those allow. A closing
+ * branch must be in the last row. */
+static void align_stages(Table *table, bool keep_rows)
 {
     const Step *steps = table->problem->steps.at;
     const uint32_t last = table->count - 1;
@@ -248,39 +304,89 @@ static void align_stages(Table *table)
             origin = MIN(origin, table->time[node]);
     if (steps[last].closes)
         origin -= floor_modulo(origin - table->time[last] - 1, table->interval);
+    else if (keep_rows)
+        origin -= floor_modulo(origin, table->interval);
     table_clear(table);
     for (uint32_t node = 0; node < table->count; node++)
         table_put(table, node, table->time[node] - origin);
 }
 
-void table_tighten(Table *table, const Pressure *pressure)
+/* The end of the last stage that the dependences call for. */
+static int32_t least_last_time(const Table *table)
+{
+    int32_t last = 0;
+
+    for (uint32_t node = 0; node < table->count; node++)
+        last = MAX(last, table->soonest[node]);
+    return MAX(last / table->interval + 1, 2) * table->interval - 1;
+}
+
+bool table_is_tight(const Table *table, const Pressure *pressure)
 {
     const Problem *problem = table->problem;
-    const uint32_t webs = problem->webs.count;
+    const int32_t last_time = least_last_time(table);
+
+    for (uint32_t node = 0; node < table->count; node++)
+        if (table->time[node] > last_time && !problem->steps.at[node].closes)
+            return false;
+    for (const Web *web = problem->webs.at; web < problem->webs.at + problem->webs.count; web++)
+        if (!web->steady &&
+            web_end(table, web) - table->time[web->head] > pressure->copies * table->interval)
+            return false;
+    return true;
+}
+
+static void count_registers(Tightener *self, FileId file)
+{
+    const Table *table = self->table;
+    const Problem *problem = table->problem;
+    int32_t *over = self->over[file] = NEW_RAW(table->arena, int32_t, (size_t)table->interval);
+    int32_t free = (int32_t)problem_registers(problem, file);
+
+    for (const Web *web = problem->webs.at; web < problem->webs.at + problem->webs.count; web++)
+        free -= web->file == file && web->steady && web->touches.count;
+    for (int32_t row = 0; row < table->interval; row++)
+        over[row] = -free;
+    /* The pipeline may well come out with two copies, even where one might have done. */
+    over[table->interval - 1] += file == FILE_AR && site_needs_spare(problem->site, 2);
+    for (int32_t row = 0; row < table->interval; row++)
+        self->excess += MAX(over[row], 0);
+}
+
+int32_t table_tighten(Table *table, const Pressure *pressure)
+{
+    const Problem *problem = table->problem;
     Tightener self = {.table = table,
                       .pressure = pressure,
-                      .cost = NEW_RAW(table->arena, int32_t, webs),
-                      .new_cost = NEW_RAW(table->arena, int32_t, webs),
-                      .stamp = NEW(table->arena, uint32_t, webs)};
+                      .last_time = least_last_time(table),
+                      .lifetime = NEW(table->arena, Lifetime, problem->webs.count)};
     uint32_t heat = 0;
+    bool counts = false;
 
-    align_stages(table);
-    for (uint32_t node = 0; node < table->count; node++)
-        self.last_time = MAX(self.last_time, table->soonest[node]);
-    self.last_time += table->interval - 1 - self.last_time % table->interval;
-    for (uint32_t i = 0; i < webs; i++) {
-        self.cost[i] = web_cost(&self, &problem->webs.at[i]);
+    for (FileId file = 0; file < FILE_COUNT; file++)
+        if (pressure->counted[file]) {
+            count_registers(&self, file);
+            counts = true;
+        }
+    align_stages(table, counts);
+    table_stage(table, pressure);
+    align_stages(table, counts);
+    for (uint32_t i = 0; i < problem->webs.count && pressure->moves; i++) {
+        update_web(&self, i);
         heat = MAX(heat, pressure->weight[problem->webs.at[i].file]);
     }
-    for (uint32_t left = pressure->moves; left > 0; left--) {
-        const uint32_t tolerance = (uint32_t)((uint64_t)3 * heat * left / pressure->moves);
+    const bool had_excess = self.excess > 0;
+    for (uint32_t left = pressure->moves; left > 0 && (self.excess || !had_excess); left--) {
+        const uint32_t tolerance = (uint32_t)((uint64_t)HEAT * heat * left / pressure->moves);
 
         self.changes = 0;
-        if (try_move(&self) &&
-            weigh(&self, false) <= (int32_t)random_below(&table->random, tolerance + 1))
-            weigh(&self, true);
-        else
+        if (!try_move(&self))
             take_back(&self);
+        else if (weigh(&self) > (int32_t)random_below(&table->random, tolerance + 1)) {
+            take_back(&self);
+            weigh(&self);
+        }
     }
-    align_stages(table);
+    align_stages(table, counts);
+    return self.excess;
 }

@@ -190,13 +190,13 @@ static void remove_copy(Flow *flow, uint32_t copy)
     flow->fate[copy] = FATE_DROPPED;
 }
 
-static void keep(Flow *flow, uint32_t index)
+static void mark_useful(const Flow *flow, bool *useful, uint32_t index)
 {
-    if (index == NONE || flow->fate[index] == FATE_KEPT)
+    if (index == NONE || useful[index])
         return;
-    flow->fate[index] = FATE_KEPT;
+    useful[index] = true;
     for (unsigned operand = 0; operand < OPERAND_LIMIT; operand++)
-        keep(flow, flow->steps[index].producer[operand].step);
+        mark_useful(flow, useful, flow->steps[index].producer[operand].step);
 }
 
 static bool writes_only_renamed(const Flow *flow, const Op *op)
@@ -206,13 +206,16 @@ static bool writes_only_renamed(const Flow *flow, const Op *op)
 
 static void remove_dead(Flow *flow)
 {
-    memset(flow->fate, FATE_DROPPED, flow->count);
+    bool *useful = NEW(flow->arena, bool, flow->count);
+
     for (uint32_t i = 0; i < flow->count; i++)
-        if (!op_is_pure(flow->machine, &flow->steps[i].op) ||
-            !writes_only_renamed(flow, &flow->steps[i].op))
-            keep(flow, i);
+        if (flow->fate[i] == FATE_KEPT && (!op_is_pure(flow->machine, &flow->steps[i].op) ||
+                                           !writes_only_renamed(flow, &flow->steps[i].op)))
+            mark_useful(flow, useful, i);
     REGSET_EACH (reg, &flow->carried)
-        keep(flow, flow->final[reg].step);
+        mark_useful(flow, useful, flow->final[reg].step);
+    for (uint32_t i = 0; i < flow->count; i++)
+        flow->fate[i] = useful[i] ? flow->fate[i] : FATE_DROPPED;
 }
 
 static bool may_hoist(const Flow *flow, const Step *step)
@@ -243,17 +246,9 @@ static const uint32_t *count_readers(const Flow *flow)
     return readers;
 }
 
-/* An operation is hoisted if its inputs are, and no iteration finds another value in its place. */
-static void hoist_invariants(Flow *flow)
+/* An operation stays hoisted only if its inputs do, and nothing in the kernel overwrites it. */
+static void unhoist_dependent(Flow *flow, const uint32_t *readers)
 {
-    const uint32_t *readers = count_readers(flow);
-
-    for (uint32_t i = 0; i < flow->count; i++)
-        if (flow->fate[i] == FATE_KEPT && may_hoist(flow, &flow->steps[i]))
-            flow->fate[i] = FATE_HOISTED;
-    REGSET_EACH (reg, &flow->carried)
-        if (regset_has(&flow->exposed, reg) || flow->final[reg].distance)
-            unhoist(flow, flow->final[reg].step);
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = 0; i < flow->count; i++)
@@ -271,17 +266,73 @@ static void hoist_invariants(Flow *flow)
     }
 }
 
-/* The copies of an unrolled body share what was hoisted from the first. */
+/* Returns whether there are any. */
+static bool hoist_invariants(Flow *flow)
+{
+    const uint32_t *readers = count_readers(flow);
+    uint32_t hoisted = 0;
+
+    for (uint32_t i = 0; i < flow->count; i++)
+        if (flow->fate[i] == FATE_KEPT && may_hoist(flow, &flow->steps[i]))
+            flow->fate[i] = FATE_HOISTED;
+    /* The first iteration would find another value in these. */
+    REGSET_EACH (reg, &flow->carried)
+        if (regset_has(&flow->exposed, reg) || flow->final[reg].distance)
+            unhoist(flow, flow->final[reg].step);
+    unhoist_dependent(flow, readers);
+    for (uint32_t i = 0; i < flow->count; i++)
+        hoisted += flow->fate[i] == FATE_HOISTED;
+    for (uint32_t i = flow->count, allowed = hoisted >> flow->problem->style.thrift;
+         hoisted > allowed;)
+        hoisted -= unhoist(flow, --i);
+    unhoist_dependent(flow, readers);
+    return hoisted > 0;
+}
+
+/* The operation that overwrites a step's result in place, or NONE. */
+static uint32_t overwriter(const Flow *flow, uint32_t index)
+{
+    for (uint32_t i = index + 1; i < flow->count; i++)
+        for (unsigned operand = 0; operand < OPERAND_LIMIT; operand++)
+            if (flow->fate[i] == FATE_HOISTED && flow->steps[i].producer[operand].step == index &&
+                operand_of(flow, i, operand)->write)
+                return i;
+    return NONE;
+}
+
+/* Whether two hoisted steps have the same result; `first` says so of those before them. */
+static bool computes_same(const Flow *flow, const uint32_t *first, const Step *a, const Step *b)
+{
+    if (a->op.opcode != b->op.opcode || a->op.symbol != b->op.symbol ||
+        memcmp(a->op.imm, b->op.imm, sizeof a->op.imm) != 0)
+        return false;
+    ACCESS_EACH (access, flow->machine, &a->op) {
+        if (!access->read || access->operand == NO_OPERAND)
+            continue;
+        const Producer x = a->producer[access->operand], y = b->producer[access->operand];
+        if (x.step == NONE || y.step == NONE
+                ? x.step != y.step || a->op.reg[access->operand] != b->op.reg[access->operand]
+                : first[x.step] != first[y.step] || x.operand != y.operand)
+            return false;
+    }
+    return true;
+}
+
+/* Equal invariants share a register, and the operations that only served the others are dropped. */
 static void share_hoisted(Flow *flow)
 {
+    uint32_t *equal = NEW_RAW(flow->arena, uint32_t, flow->count);
     uint32_t *first = NEW_RAW(flow->arena, uint32_t, flow->count);
+    bool *lasts = NEW(flow->arena, bool, flow->count);
 
     for (uint32_t i = 0; i < flow->count; i++) {
-        first[i] = i;
+        first[i] = equal[i] = i;
+        lasts[i] = flow->fate[i] == FATE_HOISTED && overwriter(flow, i) == NONE;
         for (uint32_t k = 0; k < i && flow->fate[i] == FATE_HOISTED; k++)
-            if (flow->fate[k] == FATE_HOISTED && flow->steps[k].origin == flow->steps[i].origin) {
-                first[i] = k;
-                flow->fate[i] = FATE_DROPPED;
+            if (flow->fate[k] == FATE_HOISTED &&
+                computes_same(flow, equal, &flow->steps[k], &flow->steps[i])) {
+                equal[i] = equal[k];
+                first[i] = lasts[i] && lasts[k] ? first[k] : first[i];
             }
     }
     for (uint32_t i = 0; i < flow->count; i++)
@@ -290,6 +341,7 @@ static void share_hoisted(Flow *flow)
             at->step = at->step == NONE ? NONE : first[at->step];
     REGSET_EACH (reg, &flow->carried)
         flow->final[reg].step = first[flow->final[reg].step];
+    remove_dead(flow);
 }
 
 /* The binding of what a producer wrote, as a reader that far behind sees it. */
@@ -389,8 +441,8 @@ void webs_build(Arena *arena, Problem *problem)
         remove_dead(&flow);
         for (uint32_t i = 0; i < flow.count; i++)
             remove_copy(&flow, i);
-        hoist_invariants(&flow);
-        share_hoisted(&flow);
+        if (hoist_invariants(&flow))
+            share_hoisted(&flow);
     }
     for (uint32_t i = 0; i < flow.count; i++)
         if (flow.fate[i] != FATE_DROPPED)
