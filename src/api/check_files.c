@@ -30,11 +30,10 @@ static void check_file(const Survey *survey, const Source *written, Batch *batch
     const bool alone = job->input_count == 1 || written->size >= LARGE_FILE;
     const CheckOptions check = {
         .strict = job->options->strict, .skipped = 0, .jobs = alone ? job->jobs : 1};
-    ReadOptions read = job_read_options(job);
+    const ReadOptions read = job_read_options(job);
     Diagnostics diagnostics = job_diagnostics(job, scratch);
     Checked checked = {.diagnostics = &diagnostics};
 
-    read.jobs = check.jobs;
     if (survey->baseline)
         diagnostics.limit = 0;
     checked.program = read_program(scratch, job->machine, written->name, written->text,

@@ -92,6 +92,7 @@ typedef struct flixsched_options {
     const char *const *defines; /* NAME or NAME=VALUE, for the preprocessor. */
     const char *preprocessor;   /* A command and its arguments; NULL for the system's. */
     bool no_preprocess;         /* Not even for a name that ends in .S. */
+    bool no_files;              /* .include and .incbin are errors. */
     bool longcalls;             /* As the assembler's --longcalls. */
     bool unknown_is_barrier;    /* An unknown opcode is a warning and a barrier, not an error. */
 

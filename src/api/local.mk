@@ -1,6 +1,5 @@
 libcore_la_SOURCES += \
 	src/api/check_files.c \
-	src/api/cores.c \
 	src/api/describe.c \
 	src/api/host.c src/api/host.h \
 	src/api/import.c \

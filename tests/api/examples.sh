@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the examples of the README, the integration guide and the man pages; see examples.awk.
+# Runs the examples of the README, the guides and the man pages; see examples.awk.
 # shellcheck source=common.sh
 . "$SOURCE_DIR/tests/api/common.sh"
 
@@ -42,7 +42,7 @@ session() {
 }
 
 log=$PWD/log
-for document in "$SOURCE_DIR"/{README.md,docs/integration.md,man/*.[135]}; do
+for document in "$SOURCE_DIR"/{README.md,docs/{ci,integration,report}.md,man/*.[135]}; do
     folder=$scratch/in-$(basename "$document")
     mkdir "$folder"
     cd "$folder"
