@@ -272,12 +272,9 @@ static bool guess_last_pass(const Induction *induction, Value *last)
 static bool prove_goals(const Induction *induction)
 {
     Walk *walk = induction->walk;
-    const bool proved =
-        facts_imply(&walk->stepper.terms, &walk->facts, walk->goals.at, walk->goals.count);
-
-    walk->goals.count = 0;
-    return proved || walk_fail(walk, walk->loop->body, induction->kernel,
-                               "this loop may start an iteration that the original does not");
+    return walk_prove_goals(walk) ||
+           walk_fail(walk, walk->loop->body, induction->kernel,
+                     "this loop may start an iteration that the original does not");
 }
 
 /* After a pass whose registers and events are as claimed: the counts, and the way out. */

@@ -218,8 +218,8 @@ static RegSet sticky_registers(const Machine *machine)
 }
 
 /* The loop's state holds code addresses, and counts only in a function that looks at it. */
-static RegSet visible_registers(const Program *program, const Liveness *liveness,
-                                const Function *function)
+static RegSet visible_loop_state(const Program *program, const Liveness *liveness,
+                                 const Function *function)
 {
     const RegSet loop_state = program->machine->loop_state;
 
@@ -227,8 +227,8 @@ static RegSet visible_registers(const Program *program, const Liveness *liveness
         if (!regset_empty(
                 regset_and(loop_state, regset_or(liveness->in[function->first_block + i],
                                                  liveness->out[function->first_block + i]))))
-            return REGSET_ALL;
-    return regset_minus(REGSET_ALL, loop_state);
+            return loop_state;
+    return (RegSet){0};
 }
 
 static unsigned useful_means(const Program *program, const Function *function)
@@ -252,7 +252,7 @@ Proof prove_function(Arena *scratch, const Pairing *pairing, const Liveness *liv
     Proof proof = {.proved = info->block_count == 0, .region = NONE};
     Prover prover = {cuts_create(scratch, pairing, liveness, function), &proof,
                      useful_means(before, info), sticky_registers(before->machine),
-                     .everything = visible_registers(before, liveness, info)};
+                     .loop_state = visible_loop_state(before, liveness, info)};
 
     if (!proof.proved && entries_pair(&prover.cuts, &proof))
         prove_regions(&prover);

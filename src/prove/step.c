@@ -273,7 +273,7 @@ static void feed(Stepper *stepper, const Issue *issue, Event *load)
 
     if (store != NULL) {
         load->value = terms_field(&stepper->terms, store->value, 0, 8U * info->memory.bytes);
-        load->fed = true;
+        load->value_known = true;
     }
 }
 
@@ -376,8 +376,7 @@ static bool pass_barrier(Stepper *stepper, State *state, const Issue *issue)
     State untouched;
     Value inputs[3 + 2 * REG_LIMIT] = {EVENT_BARRIER, issue->application, state->barrier};
     unsigned count = 3;
-    const RegSet seen = regset_and(
-        stepper->everything, liveness_before(stepper->machine, issue->op, 1, stepper->everything));
+    const RegSet seen = liveness_before(stepper->machine, issue->op, 1, stepper->loop_state);
 
     state_start(&untouched, BEFORE, true);
     untouched.barrier = state->barrier;
@@ -502,11 +501,10 @@ static void add_fall(Stepper *stepper, State *state, const Block *block, Edge fa
         repeat->counter = plus_constant(state->counter, UINT32_MAX);
         repeat->when[repeat->fact_count++] = more;
         fall.when[fall.fact_count++] = fact_not(more);
-        if (!regset_empty(regset_and(stepper->everything, stepper->machine->loop_state)))
-            REGSET_EACH (reg, &stepper->machine->loop_state)
-                state_write(state, reg,
-                            terms_pair(&stepper->terms, NODE_LOOP_STATE,
-                                       state_read(stepper, state, reg), state->counter));
+        REGSET_EACH (reg, &stepper->loop_state)
+            state_write(state, reg,
+                        terms_pair(&stepper->terms, NODE_LOOP_STATE,
+                                   state_read(stepper, state, reg), state->counter));
     }
     edges->at[edges->count++] = fall;
 }

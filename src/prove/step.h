@@ -54,7 +54,7 @@ typedef struct Stepper {
     Trace *trace;
     RegSet agreed;     /* These start out the same on both sides, and others as they please. */
     RegSet sticky;     /* Flags, which live in the trace instead. */
-    RegSet everything; /* What a barrier can see. */
+    RegSet loop_state; /* Empty unless the function looks at it. */
     bool fold, follow_lineage;
     bool read_stray; /* AFTER has read a register that did not start out the same. */
     bool logging;    /* Each value that is written goes to the log. */

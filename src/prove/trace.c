@@ -111,9 +111,10 @@ Value trace_record(Trace *trace, const Event *event)
     const uint32_t position = trace->events.count + 1;
     Event recorded = *event;
 
-    if (!changes_something(event->kind) && !event->fed)
+    if (!changes_something(event->kind) && !event->value_known)
         recorded.value = value_read(trace, event, chain->last);
     recorded.previous = chain->last;
+    recorded.next = 0;
     *(chain->last == 0 ? &chain->first : &trace->events.at[chain->last - 1].next) = position;
     chain->last = position;
     trace->fences += event->kind == EVENT_FENCE;

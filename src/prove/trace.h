@@ -27,7 +27,7 @@ typedef struct Event {
     uint32_t previous, next; /* The events with the same key, as 1 + their index; or 0. */
     uint8_t kind;            /* EventKind */
     Reg flags;               /* The register of sticky flags. */
-    bool fed;                /* A load whose value is known from a store. */
+    bool value_known;        /* Before it is recorded, as of a load that a store feeds. */
     bool done;               /* By AFTER. */
 } Event;
 

@@ -120,25 +120,64 @@ static void trust_trips(Walk *walk)
     walk_assume(walk, trips);
 }
 
-bool unrolling_open(Walk *walk, const State *head, BlockId body, bool (*then)(Walk *))
+bool unrolling_open(Walk *walk, const State *head, BlockId body)
 {
     const uint32_t fact_count = walk->facts.count;
     Arena *arena = arena_child(walk->prover->cuts.arena);
     Unrolling loop;
     bool proved = unrolling_start(walk, &loop, arena, head, body);
 
-    if (proved && !walk_stops_at(walk, BEFORE, loop.iterations.at[0].exit.block))
-        proved = walk_fail(walk, body, NONE, "this loop was restructured with the code after it");
     if (proved) {
         walk->loop = &loop;
         trust_trips(walk);
-        proved = then(walk);
+        proved = walk_catch_up(walk);
     }
     walk->loop = NULL;
     walk->twin = NONE;
     walk->facts.count = fact_count;
     arena_destroy(arena);
     return proved;
+}
+
+static bool ends_after(Walk *walk, uint32_t count)
+{
+    unrolling_want(walk, count);
+    walk_push(walk, &walk->goals, walk->loop->iterations.at[count - 1].exit.when[0]);
+    return walk_prove_goals(walk);
+}
+
+bool unrolling_close(Walk *walk, const State *after, BlockId block, bool *proved)
+{
+    const Unrolling *loop = walk->loop;
+    Trace *trace = walk->stepper.trace;
+    const uint32_t least = MAX(1, unrolling_touched(walk));
+    const uint32_t limit = MIN(loop->iterations.count, least + LEAD_LIMIT);
+    uint32_t count = least;
+
+    if (walk_stops_at(walk, BEFORE, loop->iterations.at[0].exit.block))
+        return false;
+    while (count < limit && !ends_after(walk, count))
+        count++;
+    if (count >= limit)
+        return false;
+    /* The iterations that do not run are set aside, as other paths of AFTER may need them. */
+    const uint32_t end = loop->first_event + count * loop->event_count;
+    const uint32_t spare_count = trace->events.count - end;
+    const Event *spare = spare_count == 0 ? NULL
+                                          : arena_copy(loop->arena, trace->events.at + end,
+                                                       spare_count, sizeof(Event));
+
+    trace_truncate(trace, end);
+    *proved = walk_leave_loop(walk, loop->iterations.at[count].head,
+                              &loop->iterations.at[count - 1].exit, after, block);
+    trace_truncate(trace, end);
+    for (uint32_t i = 0; i < spare_count; i++) {
+        Event event = spare[i];
+
+        event.value_known = true;
+        trace_record(trace, &event);
+    }
+    return true;
 }
 
 /* Whether BEFORE, after `count` iterations, goes on to another or leaves, as AFTER does. */

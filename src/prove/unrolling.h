@@ -26,8 +26,8 @@ struct Unrolling {
     uint32_t first_node; /* Variables from this one on stand for what the loop reads. */
 };
 
-/* Makes the loop the walk's, while `then` runs. */
-bool unrolling_open(Walk *walk, const State *head, BlockId body, bool (*then)(Walk *));
+/* Makes the loop the walk's, while AFTER catches up. */
+bool unrolling_open(Walk *walk, const State *head, BlockId body);
 /* False if the loop is of no kind that can be unrolled. */
 bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *head, BlockId body);
 /* These work on the walk's loop. */
@@ -39,6 +39,9 @@ uint32_t unrolling_touched(const Walk *walk);
 /* Pushes the goals that say that this many iterations run. */
 void unrolling_want(Walk *walk, uint32_t iterations);
 
+/* AFTER is about to run a block. If no cut follows the loop and the facts tell how many iterations
+ * are left, ends it there, sets whether every path on is proved, and returns true. */
+bool unrolling_close(Walk *walk, const State *after, BlockId block, bool *proved);
 /* AFTER has come to a cut: proves that BEFORE is there too, after some iteration. */
 bool unrolling_arrive(Walk *walk, const State *after, const Edge *edge);
 /* AFTER has come to a one-block loop of its own: proves every path on from there. */

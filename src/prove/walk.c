@@ -42,7 +42,7 @@ Walk *walk_create(Prover *prover)
                               terms_create(arena),
                               &walk->trace,
                               .sticky = prover->sticky,
-                              .everything = prover->everything};
+                              .loop_state = prover->loop_state};
     walk->trace = (Trace){arena, &walk->stepper.terms, machine, separates, .context = walk};
     return walk;
 }
@@ -108,6 +108,14 @@ static bool blocks_pair(const Walk *walk, BlockId before, BlockId after)
            (walk->loop != NULL && before == walk->loop->body && after == walk->twin);
 }
 
+bool walk_prove_goals(Walk *walk)
+{
+    const uint32_t count = walk->goals.count;
+
+    walk->goals.count = 0;
+    return facts_imply(&walk->stepper.terms, &walk->facts, walk->goals.at, count);
+}
+
 /* Makes it a goal that two words are equal; false if they plainly need not be. */
 static bool want_equal(Walk *walk, Value a, Value b)
 {
@@ -157,7 +165,7 @@ static bool registers_agree(Walk *walk, const State *const state[SIDE_COUNT], Bl
             return fail_in_register(walk, state, reg);
         doubted = MIN(doubted, reg);
     }
-    if (!facts_imply(&stepper->terms, &walk->facts, walk->goals.at, walk->goals.count))
+    if (!walk_prove_goals(walk))
         return doubted != NO_REG ? fail_in_register(walk, state, doubted)
                                  : fail_at_ends(walk, state, "the loops may not run equally often");
     watch_abi(walk, state, next, needed);
@@ -226,7 +234,8 @@ static bool arrive(Walk *walk, const State *after, const Edge *edge)
     for (unsigned i = 0; i < walk->exit_count && agree; i++) {
         agree = !take_edge(walk, &walk->exits[i]) ||
                 walk_agree(walk, (const State *[]){walk->before, after},
-                           (const Edge *[]){&walk->exits[i], edge}, walk->trace.events.count) ||
+                           (const Edge *[]){&walk->exits[i], edge},
+                           walk->stepper.trace->events.count) ||
                 impossible(walk);
         walk->facts.count = fact_count;
     }
@@ -251,8 +260,16 @@ static bool run_after(Walk *walk, State *after, BlockId block)
 {
     Edges edges;
 
-    if (walk->loop != NULL)
+    bool proved = false;
+
+    walk->arrival[BEFORE] =
+        walk->loop == NULL ? walk->exits[0].block : walk->loop->iterations.at[0].exit.block;
+    walk->arrival[AFTER] = NONE;
+    if (walk->loop != NULL) {
         unrolling_prepare(walk, block);
+        if (unrolling_close(walk, after, block, &proved))
+            return proved;
+    }
     if (!may_execute(walk, AFTER, block) || !step_block(&walk->stepper, after, block, &edges))
         return false;
     for (unsigned i = 0; i < edges.count; i++)
@@ -290,16 +307,13 @@ bool walk_follow(Walk *walk, const State *after, const Edge *edge)
     return proved;
 }
 
-static bool start_after(Walk *walk)
+bool walk_catch_up(Walk *walk)
 {
-    State after;
+    const Progress progress = walk->stepper.trace->progress;
+    State after = *walk->after;
+    const bool proved = run_after(walk, &after, walk->after_block);
 
-    state_start(&after, AFTER, cuts_counter_live(&walk->prover->cuts, walk->start[BEFORE]));
-    walk->arrival[BEFORE] = walk->loop == NULL ? walk->exits[0].block : NONE;
-    walk->arrival[AFTER] = NONE;
-    const bool proved = run_after(walk, &after, walk->start[AFTER]);
-
-    trace_rewind(&walk->trace, (Progress){0});
+    trace_rewind(walk->stepper.trace, progress);
     return proved;
 }
 
@@ -346,7 +360,7 @@ static bool follow_before(Walk *walk, const State *from, const Edge *edge)
         walk->before = from;
         walk->exits = edge;
         walk->exit_count = 1;
-        return start_after(walk);
+        return walk_catch_up(walk);
     }
     State before = *from;
 
@@ -356,15 +370,32 @@ static bool follow_before(Walk *walk, const State *from, const Edge *edge)
 
 static bool follow_each_before(Walk *walk, const State *before, const Edges *edges)
 {
-    const uint32_t fact_count = walk->facts.count, event_count = walk->trace.events.count;
+    const uint32_t fact_count = walk->facts.count, event_count = walk->stepper.trace->events.count;
     bool proved = true;
 
     for (unsigned i = 0; i < edges->count && proved; i++) {
         proved = !take_edge(walk, &edges->at[i]) || follow_before(walk, before, &edges->at[i]) ||
                  impossible(walk);
         walk->facts.count = fact_count;
-        trace_truncate(&walk->trace, event_count);
+        trace_truncate(walk->stepper.trace, event_count);
     }
+    return proved;
+}
+
+bool walk_leave_loop(Walk *walk, const State *before, const Edge *exit, const State *after,
+                     BlockId block)
+{
+    const Walk outer = *walk;
+
+    walk->loop = NULL;
+    walk->after = after;
+    walk->after_block = block;
+    const bool proved = follow_before(walk, before, exit);
+
+    walk->loop = outer.loop;
+    walk->after = outer.after;
+    walk->after_block = outer.after_block;
+    walk->twin = NONE;
     return proved;
 }
 
@@ -382,7 +413,7 @@ static bool run_before(Walk *walk, State *before, BlockId block)
     if (!may_execute(walk, BEFORE, block))
         return false;
     if (is_open_loop(walk, before, block))
-        return unrolling_open(walk, before, block, start_after);
+        return unrolling_open(walk, before, block);
     walk_enter_lineage(walk, before, block);
     step_block(&walk->stepper, before, block, &edges);
     trust_trips(walk, block, &edges);
@@ -396,14 +427,14 @@ static bool run_before(Walk *walk, State *before, BlockId block)
     walk->before = before;
     walk->exits = edges.at;
     walk->exit_count = edges.count;
-    return start_after(walk);
+    return walk_catch_up(walk);
 }
 
 static bool attempt(Walk *walk, unsigned means)
 {
     Prover *prover = walk->prover;
     Stepper *stepper = &walk->stepper;
-    State before;
+    State before, after;
 
     if ((means & MEANS_NOALIAS) && prover->lineages.program == NULL)
         prover->lineages =
@@ -419,7 +450,13 @@ static bool attempt(Walk *walk, unsigned means)
     walk->annotations.count = 0;
     walk->arrival[BEFORE] = walk->arrival[AFTER] = NONE;
     state_start(&before, BEFORE, true);
-    return run_before(walk, &before, walk->start[BEFORE]);
+    state_start(&after, AFTER, cuts_counter_live(&prover->cuts, walk->start[BEFORE]));
+    walk->after = &after;
+    walk->after_block = walk->start[AFTER];
+    const bool proved = run_before(walk, &before, walk->start[BEFORE]);
+
+    walk->after = NULL;
+    return proved;
 }
 
 static void keep_assumptions(Walk *walk)

@@ -19,7 +19,7 @@ typedef struct Prover {
     Cuts cuts;
     Proof *proof;
     unsigned means; /* Those that could help. */
-    RegSet sticky, everything;
+    RegSet sticky, loop_state;
     Lineages lineages; /* Once `program` is set. */
 } Prover;
 
@@ -33,6 +33,9 @@ typedef struct Walk {
     Facts goals; /* That an agreement still hangs on. */
     BlockId start[SIDE_COUNT];
     unsigned means, blocks_left;
+    /* AFTER waits here while BEFORE runs ahead. */
+    const State *after;
+    BlockId after_block;
     /* Where BEFORE has got to: the ways out of its last block, or else a loop. */
     const State *before;
     const Edge *exits;
@@ -57,10 +60,17 @@ bool walk_prove(Walk *walk, BlockId before, BlockId after);
 bool walk_stops_at(const Walk *walk, Side side, BlockId block);
 /* Follows AFTER along an edge, to the end of every path. */
 bool walk_follow(Walk *walk, const State *after, const Edge *edge);
+/* Runs AFTER from where it waits. */
+bool walk_catch_up(Walk *walk);
+/* BEFORE leaves its loop by the edge and runs on, while AFTER waits at the block. */
+bool walk_leave_loop(Walk *walk, const State *before, const Edge *exit, const State *after,
+                     BlockId block);
 /* Whether the programs agree after taking these edges, given that the trace should be done up to
  * `end`. Any goals that the caller has pushed are proved too. */
 bool walk_agree(Walk *walk, const State *const state[SIDE_COUNT],
                 const Edge *const edge[SIDE_COUNT], uint32_t end);
+/* Whether the facts imply the goals, which it clears. */
+bool walk_prove_goals(Walk *walk);
 /* Records a failure at the start of the blocks, which may be NONE. Returns false. */
 bool walk_fail(Walk *walk, BlockId before, BlockId after, const char *reason);
 void walk_enter_lineage(Walk *walk, State *before, BlockId block);

@@ -1,0 +1,120 @@
+/* Loops, restructured or not. */
+
+/* The original sums a2 words from a3; a5, a8 and a9 are free afterwards. */
+#define FREE " / movi a5, 0 / movi a8, 0 / movi a9, 0"
+#define SUM_BODY "l32i a5, a3, 0 / addi a3, a3, 4 / add a6, a6, a5"
+#define SUM(start) start " a2, .Le / " SUM_BODY " / .Le:" FREE
+#define SUM_START "l32i a5, a3, 0 / addi a3, a3, 4"
+#define SUM_STEP "add a6, a6, a5 / " SUM_START
+#define SUM_END "add a6, a6, a5"
+/* Two stages, with the last iteration drained. */
+#define ROTATED(guard, kernel)                                                                     \
+    guard " / addi a8, a2, -1 / " SUM_START " / " kernel " a8, .Ld / " SUM_STEP " / .Ld: " SUM_END \
+          " / .Le:" FREE
+/* Two stages, two iterations a pass, and the original for those left over. */
+#define UNROLLED(guard, shift, rest, start)                                                        \
+    "mov a9, a2 / " guard " / addi a9, a2, -1 / " SUM_START " / srli a8, a9, " shift               \
+    " / loopnez a8, .Ld / " SUM_STEP " / " SUM_STEP " / .Ld: " SUM_END " / " rest " / .Ls: " start \
+    " a9, .Le / " SUM_BODY " / .Le:" FREE
+
+/* A loop that a branch closes, and a kernel of two iterations in front of it. */
+#define WALK(close) ".Lb: " SUM_BODY " / " close " a3, a4, .Lb" FREE
+#define KERNEL(guard, least, held_back, close)                                                     \
+    guard " / sub a8, a4, a3 / bltui a8, " least ", .Lb / addi a8, a8, -" held_back                \
+          " / srli a8, a8, 3 / " SUM_START " / .Lk: " SUM_STEP " / " SUM_STEP                      \
+          " / addi a8, a8, -1 / bnez a8, .Lk / " SUM_END " / " WALK(close)
+
+/* A copy whose loads run one iteration ahead of its stores. */
+#define COPY(to, from, fence)                                                                      \
+    "loopnez a4, .Le / l32i a5, " from " / " fence " / s32i a5, " to                               \
+    " / addi a2, a2, 4 / addi a3, a3, 4 / .Le:" FREE
+#define EARLY_COPY(to, from, fence)                                                                \
+    "beqz a4, .Le / addi a8, a4, -1 / l32i a5, " from " / loopnez a8, .Ld / " fence                \
+    " / l32i a9, " from "+4 / s32i a5, " to " / mov a5, a9 / addi a2, a2, 4 / addi a3, a3, 4"      \
+    " / .Ld: " fence " / s32i a5, " to " / addi a2, a2, 4 / addi a3, a3, 4 / j .Le / .Le:" FREE
+
+static const Case loop_cases[] = {
+    {SUM("loopnez"), SUM("loop"), NEVER},
+    {SUM("loopnez"), SUM("loopgtz"), NEVER},
+    {SUM("loopnez"), "beqz a2, .Le / " SUM("loop"), ""},
+    {"# flixsched: trips 1 / " SUM("loopnez"), SUM("loop"), "t"},
+    {SUM("loopnez"), "loopnez a4, .Le / " SUM_BODY " / .Le:" FREE, NEVER},
+    {SUM("loopnez"), "loopnez a2, .Le / l32i a5, a3, 0 / addi a3, a3, 4 / .Le: add a6, a6, a5" FREE,
+     NEVER},
+    {"loopnez a2, .Le / beqz a3, .Lc / addi a4, a4, 1 / .Lc: nop / .Le:",
+     "loopnez a2, .Le / beqz a3, .Le / addi a4, a4, 1 / .Le:", NEVER},
+    {"1: s32i a5, a3, 0 / addi a3, a3, 4 / bltu a3, a4, 1b",
+     "1: s32i a5, a3, 0 / { bltu.w15 a3, a4, 1b; nop; addi a3, a3, 4 }", NEVER},
+
+    {SUM("loopnez"), ROTATED("beqz a2, .Le", "loopnez"), ""},
+    {SUM("loopnez"), ROTATED("nop", "loopnez"), NEVER},
+    {SUM("loopnez"), ROTATED("beqz a2, .Le", "loop"), NEVER},
+    {SUM("loopnez"), ROTATED("beqz a2, .Le", "loopgtz"), NEVER},
+    {SUM("loop"), ROTATED("nop", "loopnez"), ""},
+    {SUM("loop"), ROTATED("beqz a2, .Le", "loopnez"), NEVER},
+    {SUM("loopgtz"), ROTATED("blti a2, 1, .Le", "loopgtz"), ""},
+    {SUM("loopgtz"), ROTATED("beqz a2, .Le", "loopnez"), NEVER},
+    {"# flixsched: trips 2 / " SUM("loopnez"), ROTATED("nop", "loop"), "t"},
+    {"# flixsched: trips 1 / " SUM("loopnez"), ROTATED("nop", "loop"), NEVER},
+    {"# flixsched: trips 2 / " SUM("loopnez"), ROTATED("beqz a2, .Le", "loopnez"), ""},
+    {"movi a2, 100 / " SUM("loopnez"), ROTATED("movi a2, 100", "loop"), ""},
+    /* Reading one word past the end changes no result. */
+    {SUM("loopnez"),
+     "beqz a2, .Le / l32i a5, a3, 0 / loop a2, .Le / add a6, a6, a5 / addi a3, a3, 4 /"
+     "l32i a5, a3, 0 / .Le:" FREE,
+     NEVER},
+
+    {SUM("loopnez"), UNROLLED("bltui a2, 2, .Ls", "1", "extui a9, a9, 0, 1", "loopnez"), ""},
+    {SUM("loopnez"), UNROLLED("bltui a2, 2, .Ls", "2", "extui a9, a9, 0, 1", "loopnez"), NEVER},
+    {SUM("loopnez"), UNROLLED("bltui a2, 2, .Ls", "1", "extui a9, a9, 0, 2", "loopnez"), NEVER},
+    {SUM("loopnez"), UNROLLED("bltui a2, 2, .Ls", "1", "movi a9, 0", "loopnez"), NEVER},
+    {SUM("loopnez"), UNROLLED("beqi a2, 1, .Ls", "1", "extui a9, a9, 0, 1", "loopnez"), NEVER},
+    {SUM("loopgtz"), UNROLLED("blti a2, 2, .Ls", "1", "extui a9, a9, 0, 1", "loopgtz"), ""},
+    {SUM("loopgtz"), UNROLLED("bltui a2, 2, .Ls", "1", "extui a9, a9, 0, 1", "loopgtz"), NEVER},
+    {SUM("loop"), UNROLLED("bltui a2, 2, .Ls", "1", "extui a9, a9, 0, 1 / beqz a9, .Le", "loop"),
+     ""},
+    {SUM("loop"), UNROLLED("bltui a2, 2, .Ls", "1", "extui a9, a9, 0, 1", "loop"), NEVER},
+
+    {WALK("bne"), KERNEL("nop", "16", "8", "bne"), ""},
+    {WALK("bne"), KERNEL("nop", "12", "8", "bne"), NEVER},
+    {WALK("bne"), KERNEL("nop", "16", "4", "bne"), NEVER},
+    {WALK("bltu"), KERNEL("bgeu a3, a4, .Lb", "16", "8", "bltu"), ""},
+    {WALK("bltu"), KERNEL("nop", "16", "8", "bltu"), NEVER},
+    {WALK("blt"), KERNEL("bge a3, a4, .Lb", "16", "8", "blt"), ""},
+    {WALK("blt"), KERNEL("bgeu a3, a4, .Lb", "16", "8", "blt"), NEVER},
+
+    {COPY("a2, 0", "a3, 0", "nop"), EARLY_COPY("a2, 0", "a3, 0", "nop"), NEVER},
+    {NOALIAS COPY("a2, 0", "a3, 0", "nop"), EARLY_COPY("a2, 0", "a3, 0", "nop"), "n"},
+    {NOALIAS COPY("a2, 0", "a3, 0", "memw"), EARLY_COPY("a2, 0", "a3, 0", "memw"), "n"},
+    {NOALIAS COPY("a2, 0 / memw", "a3, 0", "memw"), EARLY_COPY("a2, 0 / memw", "a3, 0", "memw"),
+     NEVER},
+    {COPY("a2, 0", "a2, 0", "nop"), EARLY_COPY("a2, 0", "a2, 0", "nop"), ""},
+    {COPY("a2, 4", "a2, 0", "nop"), EARLY_COPY("a2, 4", "a2, 0", "nop"), NEVER},
+    {COPY("a2, 8", "a2, 0", "nop"), EARLY_COPY("a2, 8", "a2, 0", "nop"), ""},
+
+    /* The two addresses meet only in the tenth iteration. */
+    {"mov a3, a2 / loopnez a4, .Le / s32i a6, a2, 0 / l32i a5, a3, 40 / addi a2, a2, 4 /"
+     "add a7, a7, a5 / .Le:" FREE,
+     "mov a3, a2 / loopnez a4, .Le / l32i a5, a3, 40 / s32i a6, a2, 0 / addi a2, a2, 4 /"
+     "add a7, a7, a5 / .Le:" FREE,
+     NEVER},
+    /* An invariant is hoisted, a register is renamed throughout, and a count becomes a loop. */
+    {"loopnez a2, .Le / mull a8, a4, a7 / s32i a8, a3, 0 / addi a3, a3, 4 / .Le:" FREE,
+     "mull a9, a4, a7 / loopnez a2, .Le / s32i a9, a3, 0 / addi a3, a3, 4 / .Le:" FREE, ""},
+    {"loopnez a2, .Le / mull a8, a4, a3 / s32i a8, a3, 0 / addi a3, a3, 4 / .Le:" FREE,
+     "mull a9, a4, a3 / loopnez a2, .Le / s32i a9, a3, 0 / addi a3, a3, 4 / .Le:" FREE, NEVER},
+    {"mov a8, a2 / 1: l32i a8, a8, 0 / addi a6, a6, 1 / bnez a8, 1b" FREE,
+     "mov a9, a2 / 1: l32i a9, a9, 0 / addi a6, a6, 1 / bnez a9, 1b" FREE, ""},
+    {"mov a8, a2 / 1: " SUM_BODY " / addi a8, a8, -1 / bnez a8, 1b" FREE, SUM("loop"), ""},
+    {"mov a8, a2 / 1: " SUM_BODY " / addi a8, a8, -1 / bnez a8, 1b" FREE, SUM("loopnez"), NEVER},
+    {"movi a2, 2 / " SUM("loop"), "movi a2, 2 / " SUM_BODY " / " SUM_BODY " / j .Le / .Le:" FREE,
+     ""},
+    {"movi a2, 3 / " SUM("loop"), "movi a2, 3 / " SUM_BODY " / " SUM_BODY " / j .Le / .Le:" FREE,
+     NEVER},
+    /* A shifted counter looks constant for the first passes. */
+    {"movi a8, 0 / loopnez a2, .Le / srli a5, a8, 8 / s32i a5, a3, 0 / addi a8, a8, 1 / .Le:" FREE,
+     "movi a9, 0 / loopnez a2, .Le / s32i a9, a3, 0 / .Le:" FREE, NEVER},
+    {"loopnez a2, .Le / rsr.lcount a5 / add a6, a6, a5 / .Le:" FREE,
+     "beqz a2, .Le / addi a8, a2, 1 / loop a8, .Le / rsr.lcount a5 / add a6, a6, a5 / .Le:" FREE,
+     NEVER},
+};
