@@ -34,7 +34,7 @@ void operation_disown(Reader *reader, Op *op, bool invalid)
         const char c = reader->program->source.text[at];
 
         if ((uint8_t)c > ' ')
-            text_char(text, in_mnemonic ? lower_case(c) : c);
+            text_char(text, (char)(in_mnemonic ? lower_case(c) : c));
         else if (in_mnemonic)
             text_char(text, ' ');
         in_mnemonic &= (uint8_t)c > ' ';

@@ -116,7 +116,7 @@ static void write_name(Text *out, Slice name)
     if (!slice_length(name) || digit_value(*name.at) < 10)
         text_char(out, '_');
     for (; name.at < name.end; name.at++)
-        text_char(out, is_name_character(*name.at) ? *name.at : '_');
+        text_char(out, (char)(is_name_character(*name.at) ? *name.at : '_'));
 }
 
 static void write_label(Listing *listing, uint32_t address)
