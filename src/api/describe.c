@@ -6,8 +6,9 @@
 #include "execute/values/values.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-enum { LABEL_WIDTH = 12 };
+enum { LABEL_WIDTH = 12, COMPLETION_LIMIT = 8 };
 
 static const char *const basis_words[] = {[BASIS_OPCODE] = "stated for this opcode",
                                           [BASIS_FAMILY] = "stated for its family",
@@ -163,6 +164,38 @@ static flixsched_status list_opcodes(Job *job)
     return FLIXSCHED_OK;
 }
 
+/* "rsr.sar, rsr.lcount, ..." for "rsr"; empty if no opcode starts so. */
+static const char *completions(Job *job, const char *start)
+{
+    Text names = {.arena = job->arena};
+    unsigned count = 0;
+
+    for (OpcodeId id = OPCODE_UNKNOWN + 1; id < job->machine->opcode_count; id++) {
+        const char *name = opcode_name(job->machine, id);
+
+        if (strncasecmp(name, start, strlen(start)) == 0 && ++count <= COMPLETION_LIMIT + 1)
+            text_printf(&names, "%s%s", count > 1 ? ", " : "",
+                        count > COMPLETION_LIMIT ? "..." : name);
+    }
+    return text_string(&names);
+}
+
+static flixsched_status refuse_unknown(Job *job, const char *typed, const char *name)
+{
+    const OpcodeId nearest = machine_nearest_opcode(job->machine, name, strlen(name));
+    Text advice = {.arena = job->arena};
+
+    if (nearest != OPCODE_UNKNOWN)
+        text_printf(&advice, "; did you mean '%s'?", opcode_name(job->machine, nearest));
+    else
+        text_put(&advice, "; flixsched-tables(5) says how to add one");
+    job_refuse(job, "unknown opcode '%s'%s", typed, text_string(&advice));
+    const char *longer = completions(job, name);
+    if (*longer)
+        job_refuse(job, "these start with it: %s", longer);
+    return FLIXSCHED_FINDINGS;
+}
+
 static flixsched_status describe(Job *job)
 {
     const Machine *machine = job->machine;
@@ -184,12 +217,7 @@ static flixsched_status describe(Job *job)
         write_opcode(machine, id, job_output(job));
         return FLIXSCHED_OK;
     }
-    id = machine_nearest_opcode(machine, name, length);
-    if (id == OPCODE_UNKNOWN)
-        job_refuse(job, "unknown opcode '%s'; flixsched-tables(5) says how to add one", typed);
-    else
-        job_refuse(job, "unknown opcode '%s'; did you mean '%s'?", typed, opcode_name(machine, id));
-    return FLIXSCHED_FINDINGS;
+    return refuse_unknown(job, typed, name);
 }
 
 flixsched_status flixsched_describe(const char *mnemonic, const flixsched_options *options,

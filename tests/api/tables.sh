@@ -17,6 +17,8 @@ expect 0 flixsched isa mov
 has stdout "^mov is the assembler's name"
 expect 1 flixsched isa ivp_addnx61
 has stderr "did you mean 'ivp_addnx16'"
+expect 1 flixsched isa rsr
+has stderr 'start with it: .*rsr\.'
 expect 2 flixsched isa
 expect 0 flixsched isa --list
 [ "$(wc -l <stdout)" -ge 1435 ] || fail 'the list is short'
