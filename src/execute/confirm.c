@@ -44,7 +44,10 @@ static uint32_t symbol_value(void *context, SymbolId symbol)
 static uint32_t literal_value(void *context, SymbolId symbol, int32_t offset)
 {
     const Program *program = *(const Program **)context;
+    uint32_t number;
 
+    if (data_literal(&program->data, &program->symbols, symbol, offset, &number))
+        return number;
     return style_draw(STYLE_APART, hash_combine(program->symbols.at[symbol].hash, (uint32_t)offset));
 }
 

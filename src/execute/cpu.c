@@ -131,7 +131,7 @@ const char *fault_describe(Arena *arena, const Cpu *cpu)
     case FAULT_DIVIDE:
         return "division by zero";
     case FAULT_INTERIM:
-        return arena_printf(arena, "'%s' stores a step of a sequence, whose bits are not published",
+        return arena_printf(arena, "'%s' reads a step of a sequence, whose bits are not published",
                             name);
     default:
         return arena_printf(arena, "the value of '%s' is not published", name);

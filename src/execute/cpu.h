@@ -13,6 +13,7 @@ enum {
     ZERO_REG = REG_LIMIT, /* Always 0; an immediate is this plus a constant. */
     WINDOW_REGISTERS = 8,
     LANE_LIMIT = 64,
+    EVERY_OPCODE = OPCODE_LIMIT,
     FIRST_ARGUMENT = 2,
     RESULT_REGISTERS = 2,
     LINK_ADDRESS_MASK = 0x3fffffff, /* The bits above give a windowed call's rotation, in fours. */
@@ -47,7 +48,7 @@ typedef enum Fault {
     FAULT_UNMAPPED,
     FAULT_DIVIDE,
     FAULT_UNPUBLISHED,
-    FAULT_INTERIM, /* A value that only serves the next step of its sequence was stored. */
+    FAULT_INTERIM, /* A value that only serves the next step of its sequence was used. */
 } Fault;
 
 typedef enum Remark {

@@ -5,7 +5,13 @@ libcore_la_SOURCES += \
 	src/execute/cpu.c src/execute/cpu.h \
 	src/execute/image.c src/execute/image.h \
 	src/execute/ram.c src/execute/ram.h \
-	src/execute/run.h \
+	src/execute/run.c src/execute/run.h \
+	src/execute/run/clock.c src/execute/run/clock.h \
+	src/execute/run/host.c \
+	src/execute/run/lanes.c src/execute/run/lanes.h \
+	src/execute/run/setup.c \
+	src/execute/run/simulator.c src/execute/run/simulator.h \
+	src/execute/run/trace.c \
 	src/execute/scalar.c \
 	src/execute/transfer.c \
 	src/execute/transfer_plan.c src/execute/transfer_plan.h \

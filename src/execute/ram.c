@@ -39,7 +39,10 @@ void ram_write(Ram *ram, uint32_t address, const uint8_t *bytes, size_t size)
 {
     for (size_t done = 0, part; done < size; done += part, address += (uint32_t)part) {
         part = within_page(address, size - done);
-        memcpy(ram_at(ram, address), bytes + done, part);
+        if (bytes)
+            memcpy(ram_at(ram, address), bytes + done, part);
+        else
+            memset(ram_at(ram, address), 0, part);
     }
 }
 

@@ -27,7 +27,7 @@ static inline uint8_t *ram_at(Ram *ram, uint32_t address)
 
 /* Whether one region holds all of the bytes. */
 bool ram_holds(const Ram *ram, uint32_t address, uint64_t size);
-/* The bytes must be held. */
+/* The bytes must be held. Writing NULL clears them. */
 void ram_write(Ram *ram, uint32_t address, const uint8_t *bytes, size_t size);
 void ram_read(Ram *ram, uint32_t address, uint8_t *bytes, size_t size);
 

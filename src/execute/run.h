@@ -2,7 +2,7 @@
  *
  * Requests are written as the user writes them:
  *
- *   TYPE   i8 u8 x8 i16 u16 x16 i32 u32 x32 i64 u64 x64 f16 f32 (x is unsigned, shown in hex)
+ *   TYPE   i, u or x (hex) and a width of 8, 16, ... 64 bits; or f16 or f32
  *   VALUE  a whole number, f32:1.5, or a symbol or buffer with an optional +OFFSET
  *   LANES  TYPE[COUNT] (zeros), TYPE:1,2,3, or TYPE[COUNT]:1,2,3 (the list repeats);
  *          an item may be a range, as in 0..63

@@ -350,9 +350,6 @@ bool execute_transfer(Cpu *cpu, const Step *step, const TransferPlan *plan)
 
     if (streams && addressing.counted)
         transfer.size = MIN(transfer.size, addressing.advance);
-    if (!cpu->lenient && plan->verb >= VERB_STORE && plan->data != NO_OPERAND &&
-        regset_has(&cpu->interim, step->op->reg[plan->data]))
-        return cpu_fault(cpu, step, FAULT_INTERIM, 0);
     if (!verbs[plan->verb](&transfer))
         return false;
     step_advance_base(cpu, step, addressing);

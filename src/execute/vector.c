@@ -61,7 +61,7 @@ Fidelity opcode_fidelity(Arena *arena, const Machine *machine, OpcodeId opcode)
 bool takes_other_reading(Cpu *cpu, const Step *step)
 {
     cpu->bus->remark(cpu, step, REMARK_UNDOCUMENTED, 0);
-    return cpu->other_reading == step->op->opcode;
+    return cpu->other_reading == step->op->opcode || cpu->other_reading == EVERY_OPCODE;
 }
 
 uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand)
@@ -193,6 +193,18 @@ static bool execute_formula(Cpu *cpu, const Step *step, const ValuePlan *formula
     return true;
 }
 
+/* The steps of a sequence update their registers in place; any other reader would expose them. */
+static bool exposes_interim(const Cpu *cpu, const Step *step)
+{
+    if (cpu->lenient || regset_empty(cpu->interim))
+        return false;
+    ACCESS_EACH (access, cpu->machine, step->op)
+        if (access->read && !access->write &&
+            regset_has(&cpu->interim, op_register(step->op, access)))
+            return true;
+    return false;
+}
+
 bool execute_vector(Cpu *cpu, const Step *step)
 {
     if (step->kind == STEP_SAVE) {
@@ -203,6 +215,8 @@ bool execute_vector(Cpu *cpu, const Step *step)
         copy_wide(cpu, step);
         return true;
     }
+    if (exposes_interim(cpu, step))
+        return cpu_fault(cpu, step, FAULT_INTERIM, 0);
     if (op_has(cpu->machine, step->op, TRAIT_DRAIN) && !check_drain(cpu, step))
         return false;
     if (step->kind == STEP_HASH)
