@@ -5,9 +5,23 @@
 
 #include <stdlib.h>
 
-static Rate reduced(Rate rate)
+static LoopBounds bounds_of(const Problem *problem)
 {
-    return rate_lowest_terms(rate.cycles, rate.iterations);
+    return (LoopBounds){
+        .resource = rate_lowest_terms(problem->resource.cycles, problem->resource.iterations),
+        .recurrence = rate_lowest_terms(problem->recurrence.cycles, problem->recurrence.iterations),
+        .limit = problem->limit};
+}
+
+LoopBounds graph_bounds(Arena *arena, const Graph *graph)
+{
+    Problem problem = {.style = {.unroll = 1}, .graph = *graph};
+
+    bounds_compute(arena, &problem);
+    LoopBounds bounds = bounds_of(&problem);
+    for (uint32_t i = 0; i < problem.cycle.count; i++)
+        VEC_PUSH(arena, bounds.chain, problem.cycle.at[i]);
+    return bounds;
 }
 
 const char *loop_analyse(Arena *arena, const Permits *permits, const Lineages *lineages,
@@ -24,11 +38,9 @@ const char *loop_analyse(Arena *arena, const Permits *permits, const Lineages *l
     if (refusal)
         return refusal;
     const Problem *problem = problem_as_written(arena, &site);
-    *bounds = (LoopBounds){.resource = reduced(problem->resource),
-                           .recurrence = reduced(problem->recurrence),
-                           .limit = problem->limit,
-                           .through = explain_carrier(problem),
-                           .advice = explain_advice(arena, problem)};
+    *bounds = bounds_of(problem);
+    bounds->through = explain_carrier(problem);
+    bounds->advice = explain_advice(arena, problem);
     for (uint32_t i = 0; i < problem->cycle.count; i++)
         VEC_PUSH(arena, bounds->chain,
                  problem->steps.at[problem->graph.edges.at[problem->cycle.at[i]].from].origin);

@@ -4,6 +4,7 @@
 
 #include "program/lineage.h"
 #include "program/timing.h"
+#include "schedule/graph.h"
 #include "schedule/permits.h"
 
 /* The least cycles per iteration of the operations as they stand, with registers renamed freely.
@@ -20,6 +21,9 @@ typedef struct LoopBounds {
  * Returns NULL, or why the loop cannot be analysed: "its body has a barrier". */
 const char *loop_analyse(Arena *arena, const Permits *permits, const Lineages *lineages,
                          BlockId block, LoopBounds *bounds);
+
+/* The bounds of any graph. Here the chain holds edge numbers, and has no carrier or advice. */
+LoopBounds graph_bounds(Arena *arena, const Graph *graph);
 
 typedef enum LoopRole {
     LOOP_PLAIN,

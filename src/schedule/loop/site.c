@@ -142,8 +142,12 @@ static void follow_addresses(Arena *arena, Site *site)
     AddressTracker each, first;
 
     address_start(&each, site->program, steady_lineage(site));
-    const AddressTracker start = each;
     run_ahead(site, &first);
+    /* A stride may be in a register that the block ahead set. */
+    for (unsigned reg = 0; reg < AR_LIMIT; reg++)
+        if (!first.reg[reg].scale[0] && !regset_has(&site->effects.writes, reg))
+            each.reg[reg] = first.reg[reg];
+    const AddressTracker start = each;
     memcpy(site->entry, first.reg, sizeof site->entry);
     for (uint32_t i = 0; i < site->steps.count; i++) {
         Step *step = &site->steps.at[i];
