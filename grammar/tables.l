@@ -29,9 +29,10 @@ WORD [^ \t\r\n\f=,#\0]
 [^ \t\r\n\f=,#\0\xef]{WORD}* return TABLE_WORD;
 .                     return TABLE_STRAY;
 
-    /* The rest of a `value` line is one word, for the executor to parse. */
+    /* The rest of a `value` line, and each that continues it, is one word, for the executor to parse. */
 <MNEMONIC,FORMULA>{
 [ \t\r\f]+|"#"[^\n]*  ;
+\n/[ \t]+[^ \t\r\n]   ;
 \n                    BEGIN(INITIAL); return TABLE_NEWLINE;
 }
 <MNEMONIC>[^ \t\r\n\f#]+ BEGIN(FORMULA); return TABLE_WORD;

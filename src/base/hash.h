@@ -26,7 +26,7 @@ static inline uint32_t random_below(uint64_t *state, uint32_t limit)
 
 static inline uint64_t hash_combine(uint64_t hash, uint64_t value)
 {
-    return random_next(&hash) ^ hash_scramble(hash + value * 0xd6e8feb86659fd93U);
+    return hash_scramble(random_next(&hash) ^ value);
 }
 
 /* FNV-1a, for names. */

@@ -72,8 +72,10 @@ static inline unsigned regset_next(const RegSet *set, unsigned from)
     return REG_LIMIT;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define REGSET_EACH(reg, set)                                                                      \
     for (unsigned reg = regset_next((set), 0); (reg) < REG_LIMIT;                                  \
          (reg) = regset_next((set), (reg) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

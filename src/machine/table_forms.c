@@ -118,10 +118,15 @@ void table_alias_statement(TableReader *reader)
 
 void table_value_statement(TableReader *reader)
 {
-    const Words words = table_words(reader, 1, 2);
+    const Words words = table_words(reader, 1, NONE);
     const OpcodeId id = words.count ? word_opcode(reader, words.at[0]) : OPCODE_UNKNOWN;
+    Text formula = {.arena = reader->arena};
 
+    for (uint32_t i = 1; i < words.count; i++) {
+        text_put(&formula, i > 1 ? " " : "");
+        text_add(&formula, word_start(reader, words.at[i]), word_length(words.at[i]));
+    }
     if (id != OPCODE_UNKNOWN)
         opcode_of(reader, id)->value =
-            words.count < 2 ? 0 : table_string(reader, word_start(reader, words.at[1]), word_length(words.at[1]));
+            formula.count ? table_string(reader, formula.at, formula.count) : 0;
 }

@@ -13,7 +13,7 @@ typedef struct Lineage {
 
 typedef struct LineageState {
     Lineage reg[AR_LIMIT];
-    uint32_t elsewhere; /* What any other register or state may involve. */
+    uint32_t elsewhere;       /* What any other register or state may involve. */
     uint16_t roots[AR_LIMIT]; /* The registers whose arguments or loaded values each comes from. */
 } LineageState;
 

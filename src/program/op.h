@@ -49,10 +49,12 @@ static inline int32_t op_immediate(const Machine *machine, const Op *op, unsigne
     return op->imm[op_info(machine, op)->operand[operand].immediate];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define ACCESS_EACH(access, machine, op)                                                           \
     for (const Access *access = (machine)->accesses + op_info((machine), (op))->first_access,      \
                       *access##_end = (access) + op_info((machine), (op))->access_count;           \
          (access) < access##_end; (access)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Padding: a nop, but not a fence. */
 static inline bool op_is_nop(const Machine *machine, const Op *op)

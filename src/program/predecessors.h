@@ -11,8 +11,10 @@ typedef struct Predecessors {
 
 Predecessors predecessors_find(Arena *arena, const Program *program);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define PREDECESSOR_EACH(from, predecessors, block)                                                \
     for (const BlockId *from = (predecessors)->blocks + (predecessors)->first[block];              \
          (from) < (predecessors)->blocks + (predecessors)->first[(block) + 1]; (from)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -27,9 +27,10 @@ typedef struct Edit {
     uint32_t length;
 } Edit;
 
-/* The edit that replaces a block's bundles with packets. Each aside in the block is written once. */
+/* The edit that replaces a block's bundles with packets. Each aside in the block is written once.
+ */
 Edit print_block(Arena *arena, const Program *program, BlockId block, const Packet *packets,
- uint32_t count);
+                 uint32_t count);
 
 /* An edit that puts whole lines just before a bundle, after any label that names it. */
 Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines);

@@ -20,6 +20,20 @@ uint32_t block_bytes(const Program *program, const Block *block)
     return bytes;
 }
 
+BlockId block_holding(const Program *program, uint32_t offset)
+{
+    BlockId low = 0, high = program->blocks.count;
+
+    while (high - low > 1) {
+        const BlockId middle = low + (high - low) / 2;
+
+        *(block_bundles(program, &program->blocks.at[middle])->span.begin <= offset ? &low
+                                                                                    : &high) =
+            middle;
+    }
+    return low;
+}
+
 uint32_t block_first_annotation(const Program *program, BlockId block)
 {
     uint32_t low = 0, high = program->annotations.count;

@@ -156,6 +156,8 @@ static inline unsigned block_successors(const Block *block, BlockId out[SUCCESSO
 /* The operation that transfers control at the block's end, or NULL. */
 const Op *block_control(const Program *program, const Block *block);
 uint32_t block_bytes(const Program *program, const Block *block);
+/* The last block that starts at or before a place in the text; the first if there is none. */
+BlockId block_holding(const Program *program, uint32_t offset);
 /* The index of the first annotation on this block or a later one. */
 uint32_t block_first_annotation(const Program *program, BlockId block);
 /* The annotation of that kind on the block, or NULL; never a function's budget. */

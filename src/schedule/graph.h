@@ -6,7 +6,7 @@
 
 typedef struct Node {
     Op op;
-    SlotSet slots; /* From permitted_slots; 0 if it must issue alone. */
+    SlotSet slots;        /* From permitted_slots; 0 if it must issue alone. */
     uint8_t extra_cycles; /* For which a relaxed line keeps everything else from issuing. */
 } Node;
 

@@ -1,7 +1,23 @@
 libcore_la_SOURCES += \
+	src/api/audit.c src/api/audit.h \
+	src/api/pipeline.c src/api/pipeline.h \
 	src/schedule/address.c src/schedule/address.h \
-	src/schedule/bound.c src/schedule/exact.c src/schedule/exact.h \
+	src/schedule/block.c src/schedule/block.h \
+	src/schedule/blocks.c \
+	src/schedule/bound.c \
+	src/schedule/compact.c \
+	src/schedule/depend.c \
+	src/schedule/early.c \
+	src/schedule/exact.c src/schedule/exact.h \
+	src/schedule/finish.c src/schedule/finish.h \
 	src/schedule/graph.h \
+	src/schedule/issue.c src/schedule/issue.h \
+	src/schedule/list.c \
 	src/schedule/permits.c src/schedule/permits.h \
+	src/schedule/profile.c src/schedule/profile.h \
+	src/schedule/reach.c src/schedule/reach.h \
+	src/schedule/rename.c \
 	src/schedule/schedule.h \
-	src/schedule/serial.c src/schedule/serial.h
+	src/schedule/serial.c src/schedule/serial.h \
+	src/schedule/unpack.c src/schedule/unpack.h \
+	src/schedule/window.c src/schedule/window.h

@@ -30,6 +30,7 @@ typedef struct Pass {
     const ScheduleOptions *options;
     const Permits *permits; /* From the user's input, not from an earlier pass's output. */
     const bool *frozen;     /* By function: leave it as it is. */
+    const bool *tight; /* By block: it must not grow. NULL until some target has left its reach. */
     Diagnostics *diagnostics;
     ScheduleCounts *counts;
 } Pass;

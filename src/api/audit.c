@@ -1,0 +1,122 @@
+#include "api/audit.h"
+
+#include "base/parallel.h"
+#include "check/check.h"
+#include "execute/confirm.h"
+#include "prove/prove.h"
+
+typedef struct {
+    const char *reason; /* NULL if nothing is wrong. */
+    Span span;
+} Fault;
+
+typedef struct {
+    Pairing pairing;
+    const Liveness *liveness;
+    Fault *faults; /* By function. */
+} Auditor;
+
+static Span function_span(const Program *program, FunctionId id)
+{
+    const Function *function = &program->functions.at[id];
+
+    return function->block_count
+               ? block_bundles(program, &program->blocks.at[function->first_block])->span
+               : (Span){0, 0};
+}
+
+static void audit_function(void *context, uint32_t function, Worker *worker)
+{
+    Auditor *auditor = context;
+    Fault *fault = &auditor->faults[function];
+    Difference difference;
+
+    if (fault->reason)
+        return;
+    if (!worker->state)
+        worker->state = confirmer_create(worker->keep, &auditor->pairing, auditor->liveness);
+    if (!confirm_function(worker->state, function, &difference)) {
+        *fault = (Fault){arena_printf(worker->keep, "it ran differently: %s", difference.what),
+                         difference.span[BEFORE]};
+        return;
+    }
+    const Proof proof =
+        prove_function(worker->scratch, &auditor->pairing, auditor->liveness, function);
+    if (!proof.proved)
+        *fault = (Fault){arena_printf(worker->keep, "it could not be proved: %s", proof.reason),
+                         proof.span[BEFORE]};
+}
+
+static Diagnostics errors_in(Arena *arena, const Program *program, unsigned jobs)
+{
+    const CheckOptions options = {.skipped = WARNING_RULES | RULE_BIT(RULE_BUDGET), .jobs = jobs};
+    Diagnostics errors = {.arena = arena};
+
+    check_program(arena, program, NULL, &options, &errors);
+    diagnostics_sort(&errors);
+    return errors;
+}
+
+/* An error that scheduling cannot mend is the input's; any other is ours. */
+static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors, const bool *frozen,
+                  Diagnostics *diagnostics)
+{
+    const Program *input = auditor->pairing.program[BEFORE],
+                  *output = auditor->pairing.program[AFTER];
+    const Diagnostics inherited = errors_in(diagnostics->arena, input, 1);
+
+    for (uint32_t i = 0; i < errors->kept.count; i++) {
+        const Diagnostic *error = errors->kept.at[i];
+        const FunctionId id =
+            MIN(output->blocks.at[block_holding(output, error->span.begin)].function,
+                input->functions.count - 1);
+
+        auditor->faults[id] = (Fault){arena_printf(arena, "it broke a rule: %s", error->message),
+                                      function_span(input, id)};
+    }
+    for (uint32_t i = 0; i < inherited.kept.count; i++) {
+        const Diagnostic *error = inherited.kept.at[i];
+        const Block *block = &input->blocks.at[block_holding(input, error->span.begin)];
+        Diagnostic *copy = NULL;
+
+        if (error->rule == RULE_LOOP_END || (block->flags & BLOCK_PROTECTED) ||
+            frozen[block->function])
+            copy = diagnostic_open(diagnostics, error->rule, error->severity, error->source,
+                                   error->span);
+        if (copy)
+            *copy = *error;
+        if (block->flags & BLOCK_PROTECTED)
+            diagnostic_note(diagnostics, copy, NULL, error->span,
+                            "this code is protected, so it cannot be mended");
+    }
+}
+
+Audit audit_schedule(Arena *arena, const Program *input, const Liveness *liveness,
+                     const Program *output, unsigned jobs, bool *frozen, Diagnostics *diagnostics)
+{
+    Auditor auditor = {pairing_compute(arena, input, output), liveness,
+                       NEW(arena, Fault, input->functions.count)};
+    const Diagnostics errors = errors_in(arena, output, jobs);
+    Audit audit = {errors.kept.count == 0, auditor.pairing.regions.count};
+
+    if (errors.kept.count)
+        blame(arena, &auditor, &errors, frozen, diagnostics);
+    if (diagnostics->count[SEVERITY_ERROR])
+        return audit;
+    parallel_for(arena, jobs, input->functions.count, audit_function, &auditor);
+    for (FunctionId id = 0; id < input->functions.count; id++) {
+        const Fault *fault = &auditor.faults[id];
+
+        if (!fault->reason)
+            continue;
+        Diagnostic *warning = diagnose(
+            diagnostics, RULE_SCHEDULE, frozen[id] ? SEVERITY_ERROR : SEVERITY_WARNING,
+            &input->source, fault->span, "%s is left as it was, because of its schedule: %s",
+            function_name(input, id), fault->reason);
+        diagnostic_note(diagnostics, warning, NULL, fault->span,
+                        "this is a fault of flixsched; please report it");
+        frozen[id] = true;
+        audit.passed = false;
+    }
+    return audit;
+}

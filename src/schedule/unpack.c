@@ -1,0 +1,285 @@
+#include "schedule/unpack.h"
+
+#include "machine/slots.h"
+#include "schedule/serial.h"
+
+/* Each copy unties at least one read of a register that the bundle writes. */
+enum { COPY_LIMIT = 2 * BUNDLE_LIMIT };
+
+typedef struct {
+    Arena *arena;
+    const Pass *pass;
+    const Machine *machine;
+    BlockId block;
+    Diagnostics *diagnostics;
+    Unpacked *out;
+    RegSet *live_after; /* By bundle; made when first needed. */
+} Unpacker;
+
+/* The packet that prints as the bundle does; false if no format or port admits it. */
+static bool packet_as_written(const Machine *machine, const Bundle *bundle, const Op *ops,
+                              Packet *packet)
+{
+    SlotSet allowed[BUNDLE_LIMIT];
+    Ports ports = {0};
+
+    if (bundle->op_count > BUNDLE_LIMIT)
+        return false;
+    packet->count = bundle->op_count;
+    packet->format = NO_FORMAT;
+    packet->label = NULL;
+    for (uint8_t i = 0; i < bundle->op_count; i++) {
+        packet->op[i] = ops[i];
+        packet->slot[i] = i;
+    }
+    if (bundle->op_count == 1)
+        return bundle->format == NO_FORMAT ||
+               (machine->formats[bundle->format].slot_count == 1 &&
+                ((op_info(machine, ops)->confirmed | op_info(machine, ops)->likely) &
+                 slot_bit(&machine->formats[bundle->format], 0)));
+    for (unsigned i = 0; i < bundle->op_count; i++) {
+        allowed[i] = op_slots(machine, &ops[i], true);
+        ports_add(&ports, op_info(machine, &ops[i]));
+    }
+    const uint32_t formats = slots_admit(machine, allowed, bundle->op_count) &
+                             (bundle->format == NO_FORMAT ? UINT32_MAX : 1U << bundle->format);
+    packet->format = (uint8_t)(formats ? __builtin_ctz(formats) : NO_FORMAT);
+    return formats && ports_broken_rule(machine, &ports) == RULE_COUNT;
+}
+
+/* Two writes of a register, or two branches, mean nothing, so no split can keep their meaning. */
+static bool has_meaning(const Unpacker *unpacker, const Bundle *bundle, const Op *ops)
+{
+    const Source *source = &unpacker->pass->program->source;
+    RegSet written = {{0}}, flagged = {{0}};
+    unsigned controls = 0;
+
+    for (unsigned i = 0; i < bundle->op_count; i++) {
+        const RegSet by_others = written, flagged_by_others = flagged;
+
+        if (op_has(unpacker->machine, &ops[i], TRAIT_CONTROL) && controls++) {
+            diagnose(unpacker->diagnostics, RULE_CONTROL, SEVERITY_ERROR, source, ops[i].span,
+                     "this bundle transfers control twice; split it to say which comes first");
+            return false;
+        }
+        ACCESS_EACH (access, unpacker->machine, &ops[i]) {
+            const Reg reg = op_register(&ops[i], access);
+
+            if (access->write && (regset_has(&by_others, reg) ||
+                                  (!access->sticky && regset_has(&flagged_by_others, reg)))) {
+                diagnose(unpacker->diagnostics, RULE_DOUBLE_WRITE, SEVERITY_ERROR, source,
+                         ops[i].span,
+                         "this bundle writes %s twice; split it to say which comes last",
+                         register_name(unpacker->machine, reg));
+                return false;
+            }
+            if (access->write)
+                regset_add(access->sticky ? &flagged : &written, reg);
+        }
+    }
+    return true;
+}
+
+static void add_ops(Unpacker *unpacker, const Op *ops, unsigned count, const Packet *packet)
+{
+    Unpacked *out = unpacker->out;
+    Stretch *last = out->stretches.count ? &out->stretches.at[out->stretches.count - 1] : NULL;
+
+    if (count == 0)
+        return;
+    if (!packet && last && !last->packet)
+        last->count += count;
+    else
+        VEC_PUSH(unpacker->arena, out->stretches,
+                 (Stretch){out->ops.count, count,
+                           packet ? arena_copy(unpacker->arena, packet, 1, sizeof *packet) : NULL});
+    VEC_RESERVE(unpacker->arena, out->ops, count);
+    memcpy(out->ops.at + out->ops.count, ops, count * sizeof *ops);
+    out->ops.count += count;
+}
+
+/* Whether the next operation, put in a bundle with those before it, would miss what they did. */
+static bool depends(const Machine *machine, const Op *ops, unsigned count)
+{
+    Effects earlier = {{{0}}, {{0}}}, next = earlier;
+
+    for (unsigned i = 0; i < count; i++)
+        op_add_effects(machine, &ops[i], &earlier);
+    ACCESS_EACH (access, machine, &ops[count])
+        if (!access->sticky)
+            regset_add(&next.reads, op_register(&ops[count], access));
+    return !regset_empty(regset_and(earlier.writes, next.reads));
+}
+
+/* Packs a sequence into as few bundles as its order allows. */
+static void add_split(Unpacker *unpacker, const Op *ops, unsigned count)
+{
+    add_ops(unpacker, ops, count, NULL);
+    for (unsigned taken; count > 0; ops += taken, count -= taken) {
+        Packet packet, larger;
+
+        packet_make(unpacker->pass->permits, ops, 1, &packet);
+        for (taken = 1; taken < count && !depends(unpacker->machine, ops, taken) &&
+                        packet_make(unpacker->pass->permits, ops, taken + 1, &larger);
+             taken++)
+            packet = larger;
+        VEC_PUSH(unpacker->arena, unpacker->out->in_order, packet);
+    }
+}
+
+static RegSet busy_registers(Unpacker *unpacker, uint32_t index)
+{
+    const Program *program = unpacker->pass->program;
+    const Block *block = &program->blocks.at[unpacker->block];
+    const Bundle *bundles = block_bundles(program, block);
+    Effects effects = {{{0}}, {{0}}};
+
+    if (!unpacker->live_after) {
+        RegSet live = unpacker->pass->liveness->out[unpacker->block];
+
+        unpacker->live_after = NEW_RAW(unpacker->arena, RegSet, block->bundle_count);
+        for (uint32_t i = block->bundle_count; i-- > 0;) {
+            unpacker->live_after[i] = live;
+            live = liveness_before(unpacker->machine, bundle_ops(program, &bundles[i]),
+                                   bundles[i].op_count, live);
+        }
+    }
+    const Op *ops = bundle_ops(program, &bundles[index]);
+    for (unsigned i = 0; i < bundles[index].op_count; i++)
+        op_add_effects(unpacker->machine, &ops[i], &effects);
+    return regset_or(regset_or(effects.writes, program->functions.at[block->function].reserved),
+                     liveness_before(unpacker->machine, ops, bundles[index].op_count,
+                                     unpacker->live_after[index]));
+}
+
+/* Lets one operation of a knot read a copy of a register that another of them writes. */
+static bool read_from_copy(const Machine *machine, Op *ops, unsigned count, RegSet *busy, Op *copy)
+{
+    for (unsigned reader = count; reader-- > 0;) {
+        const Opcode *info = op_info(machine, &ops[reader]);
+        Effects others = {{{0}}, {{0}}};
+
+        for (unsigned i = 0; i < count; i++)
+            if (i != reader)
+                op_add_effects(machine, &ops[i], &others);
+        for (unsigned k = 0; k < info->operand_count; k++) {
+            const Operand *operand = &info->operand[k];
+            const Reg reg = ops[reader].reg[k];
+            const RegSet free = regset_minus(machine->files[operand->file].members, *busy);
+
+            if (!operand->read || operand->write || operand->span > 1 || regset_empty(free) ||
+                !regset_has(&others.writes, reg))
+                continue;
+            *copy = (Op){.opcode = machine_copy_opcode(machine, operand->file),
+                         .reg = {(Reg)regset_next(&free, 0), reg},
+                         .symbol = NONE};
+            if (copy->opcode == OPCODE_UNKNOWN)
+                continue;
+            regset_add(busy, copy->reg[0]);
+            for (unsigned same = k; same < info->operand_count; same++)
+                if (info->operand[same].read && ops[reader].reg[same] == reg)
+                    ops[reader].reg[same] = copy->reg[0];
+            ops[reader].flags |= OP_REWRITTEN;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool untie(Unpacker *unpacker, uint32_t index, Op *ops, unsigned count)
+{
+    RegSet busy = busy_registers(unpacker, index);
+    Op *sorted = NEW_RAW(unpacker->arena, Op, count);
+
+    for (unsigned copies = 0; copies < COPY_LIMIT; copies++) {
+        const Knot knot = serial_untangle(unpacker->machine, ops, count, sorted);
+        Op copy;
+
+        if (knot.begin == knot.end) {
+            add_split(unpacker, sorted, count);
+            return true;
+        }
+        if (!read_from_copy(unpacker->machine, sorted + knot.begin, knot.end - knot.begin, &busy,
+                            &copy))
+            break;
+        add_split(unpacker, &copy, 1);
+        memcpy(ops, sorted, count * sizeof *ops);
+    }
+    return false;
+}
+
+static bool add_illegal(Unpacker *unpacker, uint32_t index, Op *sorted, Knot knot)
+{
+    const Pass *pass = unpacker->pass;
+    const unsigned tied = knot.end - knot.begin;
+    Packet packet;
+
+    if (tied == 0) {
+        add_split(unpacker, sorted, knot.total);
+        return true;
+    }
+    add_split(unpacker, sorted, knot.begin);
+    if (!pass->options->serial && packet_make(pass->permits, sorted + knot.begin, tied, &packet)) {
+        add_ops(unpacker, sorted + knot.begin, tied, &packet);
+        VEC_PUSH(unpacker->arena, unpacker->out->in_order, packet);
+    } else if (!untie(unpacker, index, sorted + knot.begin, tied))
+        return false;
+    add_split(unpacker, sorted + knot.end, knot.total - knot.end);
+    return true;
+}
+
+static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
+{
+    const Program *program = unpacker->pass->program;
+    const Op *ops = bundle_ops(program, bundle);
+    Packets *in_order = &unpacker->out->in_order;
+
+    VEC_RESERVE(unpacker->arena, *in_order, 1);
+    Packet *packet = &in_order->at[in_order->count];
+    const bool legal = packet_as_written(unpacker->machine, bundle, ops, packet);
+    if (bundle->op_count == 1) {
+        add_ops(unpacker, ops, !op_is_nop(unpacker->machine, ops), NULL);
+        in_order->count++;
+        unpacker->out->as_written &= legal;
+        return true;
+    }
+    if (!has_meaning(unpacker, bundle, ops))
+        return false;
+    Op *sorted = NEW_RAW(unpacker->arena, Op, bundle->op_count);
+    const Knot knot = serial_untangle(unpacker->machine, ops, bundle->op_count, sorted);
+    const bool tied = knot.begin < knot.end;
+    if (legal && !(tied && unpacker->pass->options->serial)) {
+        add_ops(unpacker, sorted, knot.total, tied ? packet : NULL);
+        in_order->count++;
+        return true;
+    }
+    unpacker->out->as_written = false;
+    if (knot.total == 0) {
+        packet_make(unpacker->pass->permits, ops, 1, packet);
+        in_order->count++;
+    }
+    if (add_illegal(unpacker, index, sorted, knot))
+        return true;
+    diagnose(unpacker->diagnostics, RULE_SCHEDULE, SEVERITY_ERROR, &program->source, bundle->span,
+             "this bundle %s, but its operations each read what another writes, and no register "
+             "is free to hold an old value",
+             legal ? "must be split for --serial" : "is not legal and must be split");
+    return false;
+}
+
+bool unpack_block(Arena *arena, const Pass *pass, BlockId id, Diagnostics *diagnostics,
+                  Unpacked *unpacked)
+{
+    const Program *program = pass->program;
+    const Block *block = &program->blocks.at[id];
+    Unpacker unpacker = {arena, pass, program->machine, id, diagnostics, unpacked, NULL};
+    bool succeeded = true;
+
+    *unpacked = (Unpacked){.as_written = true};
+    VEC_RESERVE(arena, unpacked->ops,
+                block_end_op(program, block) - block_first_op(program, block));
+    VEC_RESERVE(arena, unpacked->in_order, block->bundle_count);
+    for (uint32_t i = 0; i < block->bundle_count; i++)
+        succeeded &= add_bundle(&unpacker, &block_bundles(program, block)[i], i);
+    return succeeded;
+}
