@@ -1,5 +1,7 @@
 #include "report/facts.h"
 
+#include "report/path_bounds.h"
+#include "report/tally.h"
 #include "report/timeline.h"
 #include "report/totals.h"
 #include "report/usage.h"
@@ -55,14 +57,12 @@ static void find_bounds(const Study *study, const Loop *loop, LoopFacts *facts)
 {
     LoopBounds *bounds = &facts->bounds;
 
-    if (loop->block_count > 1) {
-        facts->unbounded =
-            loop->innermost ? "its body has branches or calls" : "it holds other loops";
-        return;
-    }
     arena_reset(study->scratch);
-    facts->unbounded = kept(study, loop_analyse(study->scratch, study->subject->permits,
-                                                &study->lineages, loop->header, bounds));
+    facts->path_only =
+        loop->block_count > 1 || loop_analyse(study->scratch, study->subject->permits,
+                                              &study->lineages, loop->header, bounds);
+    if (facts->path_only)
+        facts->unbounded = path_analyse(study->scratch, study->subject, &facts->timeline, bounds);
     if (facts->unbounded)
         return;
     bounds->resource = rate_of_iteration(study->program, loop, bounds->resource);
@@ -83,26 +83,21 @@ static uint32_t loop_budget(const Study *study, const Loop *loop)
     return budget ? budget->value : NONE;
 }
 
-static int compare_step(const void *op, const void *step)
-{
-    const OpId a = *(const OpId *)op, b = ((const Step *)step)->op;
-
-    return (a > b) - (a < b);
-}
-
-/* Marks the steps and dependences of the longest recurrence, which lies within one block. */
+/* Marks the steps and dependences of the longest recurrence. */
 static void mark_chain(Arena *arena, LoopFacts *facts)
 {
     Timeline *timeline = &facts->timeline;
     uint32_t *feeder = NEW(arena, uint32_t, timeline->steps.count);
+    Tally step_of = {.arena = arena};
 
+    for (uint32_t i = 0; i < timeline->steps.count; i++)
+        *tally_at(&step_of, timeline->steps.at[i].op) = i + 1;
     for (uint32_t i = 0; i < facts->bounds.chain.count; i++) {
-        Step *step = bsearch(&facts->bounds.chain.at[i], timeline->steps.at, timeline->steps.count,
-                             sizeof(Step), compare_step);
+        const uint32_t number = *tally_at(&step_of, facts->bounds.chain.at[i]);
 
-        if (step) {
-            step->on_chain = true;
-            VEC_PUSH(arena, facts->chain, (uint32_t)(step - timeline->steps.at));
+        if (number) {
+            timeline->steps.at[number - 1].on_chain = true;
+            VEC_PUSH(arena, facts->chain, number - 1);
         }
     }
     for (uint32_t i = 0; i < facts->chain.count; i++)
@@ -128,11 +123,13 @@ static LoopFacts loop_facts(const Study *study, const Loop *loop)
                        .budget = loop_budget(study, loop)};
 
     facts.rate = rate_of_iteration(program, loop, loop->rate);
-    find_bounds(study, loop, &facts);
-    if (!loop->innermost)
+    if (!loop->innermost) {
+        facts.unbounded = "it holds other loops";
         return facts;
+    }
     facts.timeline = timeline_of_loop(study->arena, study->subject, loop);
     timeline_link(study->arena, program, &facts.timeline, true);
+    find_bounds(study, loop, &facts);
     if (!facts.unbounded)
         mark_chain(study->arena, &facts);
     usage_of_loop(study->arena, program->machine, &facts);

@@ -118,6 +118,7 @@ typedef struct LoopFacts {
     uint32_t budget; /* NONE if it has none. */
     Totals totals;
     const char *unbounded; /* Why there are no bounds, or NULL. */
+    bool path_only;        /* The bounds are those of the slowest path, through registers only. */
     LoopBounds bounds;
     /* The rest is for innermost loops. */
     VEC(uint32_t) chain; /* The steps of the longest recurrence, each feeding the next. */

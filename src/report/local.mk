@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
 	src/report/identity.c src/report/identity.h \
 	src/report/json.c src/report/json.h \
 	src/report/line_hash.c src/report/line_hash.h \
+	src/report/path_bounds.c src/report/path_bounds.h \
 	src/report/phrases.c src/report/phrases.h \
 	src/report/ratio.c src/report/ratio.h \
 	src/report/report.c src/report/report.h \

@@ -203,6 +203,9 @@ static void say_bounds(Speaker *speaker, const LoopFacts *loop)
         text_put(out, " is marked *");
     }
     say(speaker, "recurrence bound");
+    if (loop->path_only)
+        text_put(out, "for the slowest way round, and not through memory or calls");
+    say(speaker, "bounds");
     if (bounds->advice)
         text_put(out, bounds->advice);
     say(speaker, "advice");

@@ -160,6 +160,7 @@ static json_t *bounds_json(const LoopFacts *loop)
     json_t *object = with_rate(json_object(), "resource", bounds->resource), *chain = json_array();
 
     object = with_rate(with_text(object, "limit", bounds->limit), "recurrence", bounds->recurrence);
+    object = with_flag(object, "path_only", loop->path_only);
     if (loop->chain.count)
         object = with_text(object, "through", bounds->through);
     for (uint32_t i = 0; i < loop->chain.count; i++)
