@@ -17,7 +17,8 @@ flixsched_SOURCES = \
 	src/cli/verify.c \
 	src/cli/words.c src/cli/words.h
 flixsched_LDADD = libflixsched.a $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(COMMAND_CADICAL_LIBS)
-flixsched_LINK = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy -o $@
+# Not through libtool, which would drop the flags that keep the C++ library static.
+flixsched_LINK = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 
 # The shim is the command under the assembler's name, in a folder of its own for `gcc -B`.
 shimdir = $(pkglibexecdir)
