@@ -72,21 +72,30 @@ static bool keep(Inequalities *system, Affine row)
     return true;
 }
 
-/* The unknown below `limit` whose elimination makes the fewest rows, or NONE if none is left. */
+/* The unknown below `limit` to eliminate next, or NONE if none is left. If it has only unit factors
+ * on one side, no rounding is lost; among those, the fewest rows are made. */
 static unsigned cheapest_unknown(const Inequalities *system, unsigned limit)
 {
     unsigned best = NONE, best_cost = NONE;
 
     for (unsigned unknown = 0; unknown < limit; unknown++) {
         unsigned lower = 0, upper = 0;
+        bool steep_lower = false, steep_upper = false;
 
         for (unsigned i = 0; i < system->count; i++) {
-            lower += system->at[i].factor[unknown] > 0;
-            upper += system->at[i].factor[unknown] < 0;
+            const int64_t factor = system->at[i].factor[unknown];
+
+            lower += factor > 0;
+            upper += factor < 0;
+            steep_lower |= factor > 1;
+            steep_upper |= factor < -1;
         }
-        if (lower + upper > 0 && lower * upper < best_cost) {
+        const unsigned cost =
+            lower * upper + (steep_lower && steep_upper ? INEQUALITY_LIMIT * INEQUALITY_LIMIT : 0);
+
+        if (lower + upper > 0 && cost < best_cost) {
             best = unknown;
-            best_cost = lower * upper;
+            best_cost = cost;
         }
     }
     return best;
