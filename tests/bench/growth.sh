@@ -33,7 +33,7 @@ make_shape() {
 measure_job() {
     local inputs=("work/$3"/*.s) more=()
     case $2 in
-    schedule) more=(-o "work/$3/scheduled") ;;
+    schedule) more=(--werror -o "work/$3/scheduled") ;;
     verify) more=("work/$3/scheduled") ;;
     esac
     measure "$1" 0.3 "$flixsched" "$2" "${inputs[@]}" "${more[@]}"

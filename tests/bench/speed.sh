@@ -37,10 +37,11 @@ speed_table() {
         Command 'Wall s' 'CPU s' 'Million a second' 'Peak MiB' Rate Memory Target
 }
 
-# assembler_rows FILE COUNT: the work that is compared with GNU as.
+# assembler_rows FILE COUNT: the work that is compared with GNU as. With --werror, a function that
+# is left unscheduled is a failure and not a saving.
 assembler_rows() {
     rm -f work/scheduled.s
-    ours schedule "$2" 2 0.25 schedule -o work/scheduled.s "$1"
+    ours schedule "$2" 2 0.25 schedule --werror -o work/scheduled.s "$1"
     [ ! -s work/scheduled.s ] || ours verify "$2" 1 '' verify "$1" work/scheduled.s
     ours report "$2" 1 '' report "$1"
     ours 'report --format=json' "$2" 1 '' report --format=json "$1"
