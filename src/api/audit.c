@@ -36,14 +36,14 @@ static void audit_function(void *context, uint32_t function, Worker *worker)
     if (!worker->state)
         worker->state = confirmer_create(worker->keep, &auditor->pairing, auditor->liveness);
     if (!confirm_function(worker->state, function, &difference)) {
-        *fault = (Fault){arena_printf(worker->keep, "it ran differently: %s", difference.what),
+        *fault = (Fault){arena_printf(worker->keep, "ran differently: %s", difference.what),
                          difference.span[BEFORE]};
         return;
     }
     const Proof proof =
         prove_function(worker->scratch, &auditor->pairing, auditor->liveness, function);
     if (!proof.proved)
-        *fault = (Fault){arena_printf(worker->keep, "it could not be proved: %s", proof.reason),
+        *fault = (Fault){arena_printf(worker->keep, "could not be proved: %s", proof.reason),
                          proof.span[BEFORE]};
 }
 
@@ -71,7 +71,7 @@ static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors, con
             MIN(output->blocks.at[block_holding(output, error->span.begin)].function,
                 input->functions.count - 1);
 
-        auditor->faults[id] = (Fault){arena_printf(arena, "it broke a rule: %s", error->message),
+        auditor->faults[id] = (Fault){arena_printf(arena, "broke a rule: %s", error->message),
                                       function_span(input, id)};
     }
     for (uint32_t i = 0; i < inherited.kept.count; i++) {
@@ -91,8 +91,29 @@ static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors, con
     }
 }
 
+static void set_back(const Auditor *auditor, FunctionId id, const Setbacks *setbacks,
+                     Diagnostics *diagnostics)
+{
+    const Program *input = auditor->pairing.program[BEFORE],
+                  *output = auditor->pairing.program[AFTER];
+    const Fault *fault = &auditor->faults[id];
+    const bool was_pipelined =
+        !setbacks->unpipelined[id] && id < output->functions.count &&
+        output->functions.at[id].block_count != input->functions.at[id].block_count;
+    Diagnostic *finding = diagnose(
+        diagnostics, RULE_SCHEDULE, setbacks->frozen[id] ? SEVERITY_ERROR : SEVERITY_WARNING,
+        &input->source, fault->span, "%s is %s, as its schedule %s", function_name(input, id),
+        was_pipelined ? "not pipelined" : "left as it was", fault->reason);
+
+    diagnostic_note(diagnostics, finding, NULL, fault->span,
+                    "this is a fault of flixsched; please report it");
+    setbacks->unpipelined[id] = true;
+    setbacks->frozen[id] |= !was_pipelined;
+}
+
 Audit audit_schedule(Arena *arena, const Program *input, const Liveness *liveness,
-                     const Program *output, unsigned jobs, bool *frozen, Diagnostics *diagnostics)
+                     const Program *output, unsigned jobs, const Setbacks *setbacks,
+                     Diagnostics *diagnostics)
 {
     Auditor auditor = {pairing_compute(arena, input, output), liveness,
                        NEW(arena, Fault, input->functions.count)};
@@ -100,23 +121,15 @@ Audit audit_schedule(Arena *arena, const Program *input, const Liveness *livenes
     Audit audit = {errors.kept.count == 0, auditor.pairing.regions.count};
 
     if (errors.kept.count)
-        blame(arena, &auditor, &errors, frozen, diagnostics);
+        blame(arena, &auditor, &errors, setbacks->frozen, diagnostics);
     if (diagnostics->count[SEVERITY_ERROR])
         return audit;
     parallel_for(arena, jobs, input->functions.count, audit_function, &auditor);
     for (FunctionId id = 0; id < input->functions.count; id++) {
-        const Fault *fault = &auditor.faults[id];
-
-        if (!fault->reason)
-            continue;
-        Diagnostic *warning = diagnose(
-            diagnostics, RULE_SCHEDULE, frozen[id] ? SEVERITY_ERROR : SEVERITY_WARNING,
-            &input->source, fault->span, "%s is left as it was, because of its schedule: %s",
-            function_name(input, id), fault->reason);
-        diagnostic_note(diagnostics, warning, NULL, fault->span,
-                        "this is a fault of flixsched; please report it");
-        frozen[id] = true;
-        audit.passed = false;
+        if (auditor.faults[id].reason) {
+            set_back(&auditor, id, setbacks, diagnostics);
+            audit.passed = false;
+        }
     }
     return audit;
 }

@@ -9,9 +9,15 @@ typedef struct Audit {
     uint32_t regions;
 } Audit;
 
-/* Marks each function of the input that fails as frozen, with a warning. Errors that the input
- * itself has, and that the output inherits, are reported as errors. */
+/* What may no longer be tried on each function of the input, after its schedule has failed. */
+typedef struct Setbacks {
+    bool *unpipelined, *frozen;
+} Setbacks;
+
+/* Adds a setback, and a warning, for each function that fails. Errors that the input itself has,
+ * and that the output inherits, are reported as errors. */
 Audit audit_schedule(Arena *arena, const Program *input, const Liveness *liveness,
-                     const Program *output, unsigned jobs, bool *frozen, Diagnostics *diagnostics);
+                     const Program *output, unsigned jobs, const Setbacks *setbacks,
+                     Diagnostics *diagnostics);
 
 #endif

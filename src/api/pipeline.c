@@ -5,7 +5,7 @@
 #include "schedule/finish.h"
 #include "schedule/reach.h"
 
-enum { ATTEMPT_LIMIT = 4, BUBBLE_ROUNDS = 8, EDGE_ROUNDS = 3 };
+enum { ATTEMPT_LIMIT = 6, BUBBLE_ROUNDS = 8, EDGE_ROUNDS = 3 };
 
 /* One try at the whole file. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     const Liveness *input_liveness;
     ReadOptions read_options;
     Pass pass;
+    const Setbacks *setbacks;
     bool cautious;
     const Timing *timing;
     Diagnostics unreadable; /* What the reader made of our own text. */
@@ -58,10 +59,11 @@ static const Liveness *liveness_in(Arena *arena, const Program *program)
 }
 
 /* The pipeliner only adds code, so it skips the functions in which something must not grow. */
-static Edits pipeline_loops(const Pass *pass)
+static Edits pipeline_loops(const Pass *pass, const Setbacks *setbacks)
 {
     const Program *program = pass->program;
-    bool *skipped = arena_copy(pass->arena, pass->frozen, program->functions.count, sizeof(bool));
+    bool *skipped =
+        arena_copy(pass->arena, setbacks->unpipelined, program->functions.count, sizeof(bool));
     Pass loops = *pass;
 
     for (BlockId id = 0; id < program->blocks.count && pass->tight; id++)
@@ -110,7 +112,7 @@ static void propose(Draft *draft)
     Pass *pass = &draft->pass;
     const ScheduleOptions *options = pass->options;
 
-    if (options->level >= 2 && revise(draft, pipeline_loops(pass)))
+    if (options->level >= 2 && revise(draft, pipeline_loops(pass, draft->setbacks)))
         pass->liveness = liveness_in(draft->home, pass->program);
     if (draft->unreadable.count[SEVERITY_ERROR])
         return;
@@ -151,7 +153,7 @@ static void report_unreadable(Draft *draft, Diagnostics *diagnostics)
 }
 
 /* Whether the draft is the last, good or bad. If not, the next one will attempt less. */
-static bool settle(Draft *draft, bool *frozen, bool is_last, Diagnostics *diagnostics)
+static bool settle(Draft *draft, bool is_last, Diagnostics *diagnostics)
 {
     if (draft->pass.diagnostics->count[SEVERITY_ERROR]) {
         diagnostics_merge(diagnostics, draft->pass.diagnostics);
@@ -164,7 +166,7 @@ static bool settle(Draft *draft, bool *frozen, bool is_last, Diagnostics *diagno
     }
     const Audit audit =
         audit_schedule(draft->arena, draft->input, draft->input_liveness, draft->pass.program,
-                       draft->pass.options->jobs, frozen, diagnostics);
+                       draft->pass.options->jobs, draft->setbacks, diagnostics);
     if (audit.passed) {
         draft->result.output = draft->pass.program;
         draft->result.regions = audit.regions;
@@ -198,7 +200,9 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
         return (Scheduled){0};
     const Liveness *liveness = liveness_in(arena, input);
     const Permits *permits = permits_learn(arena, input, options->trust_likely);
-    bool *frozen = NEW(arena, bool, input->functions.count), cautious = false;
+    const Setbacks setbacks = {NEW(arena, bool, input->functions.count),
+                               NEW(arena, bool, input->functions.count)};
+    bool cautious = false;
 
     for (unsigned attempt = 1;; attempt++) {
         Arena *own = arena_child(arena);
@@ -208,13 +212,14 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
                        .input = input,
                        .input_liveness = liveness,
                        .read_options = *read_options,
+                       .setbacks = &setbacks,
                        .cautious = cautious};
         const Pass fresh = {draft.home,
                             input,
                             liveness,
                             options,
                             permits,
-                            frozen,
+                            setbacks.frozen,
                             cautious ? reach_tight_blocks(own, input, options) : NULL,
                             &said,
                             &draft.result.counts};
@@ -225,11 +230,11 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
         propose(&draft);
         if (said.count[SEVERITY_ERROR])
             locate_in_input(&draft, &fresh);
-        if (settle(&draft, frozen, attempt == ATTEMPT_LIMIT, diagnostics)) {
+        if (settle(&draft, attempt == ATTEMPT_LIMIT, diagnostics)) {
             draft.result.bytes_before = bytes_of(input);
             draft.result.bytes_after = bytes_of(draft.pass.program);
             for (FunctionId id = 0; id < input->functions.count; id++)
-                draft.result.kept_functions += frozen[id];
+                draft.result.kept_functions += setbacks.frozen[id];
             return draft.result;
         }
         cautious |= draft.unreadable.count[SEVERITY_ERROR] > 0;

@@ -168,6 +168,20 @@ bool footprints_apart_at(const Footprint *a, const Footprint *b, int64_t distanc
     return distance - a->extent >= grain || -distance - b->extent >= grain;
 }
 
+/* Two addresses name the same byte if they differ as a region and its mirror do. */
+static bool apart_in_mirrors(const Machine *machine, const Footprint *a, const Footprint *b,
+                             int32_t distance)
+{
+    for (uint32_t i = 0; i < machine->region_count && (int16_t)distance != distance; i++) {
+        const uint32_t shift = machine->regions[i].start - machine->regions[i].mirrors;
+
+        if (!footprints_apart_at(a, b, (int32_t)((uint32_t)distance + shift)) ||
+            !footprints_apart_at(a, b, (int32_t)((uint32_t)distance - shift)))
+            return false;
+    }
+    return true;
+}
+
 bool footprints_apart(const Lineages *lineages, const Footprint *a, const Footprint *b)
 {
     int32_t distance;
@@ -175,6 +189,7 @@ bool footprints_apart(const Lineages *lineages, const Footprint *a, const Footpr
     if (a->constant || b->constant)
         return true;
     if (linear_difference(&a->address, &b->address, &distance))
-        return footprints_apart_at(a, b, distance);
+        return footprints_apart_at(a, b, distance) &&
+               apart_in_mirrors(lineages->program->machine, a, b, distance);
     return lineages_separate(lineages, a->lineage, b->lineage);
 }

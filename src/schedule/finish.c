@@ -4,9 +4,9 @@
 #include "program/predecessors.h"
 #include "schedule/serial.h"
 
-static bool may_change(const Pass *pass, const Block *block)
+static bool may_change(const Block *block)
 {
-    return !(block->flags & BLOCK_PROTECTED) && !pass->frozen[block->function];
+    return !(block->flags & BLOCK_PROTECTED);
 }
 
 /* Narrow forms stay, as any assembler takes them. */
@@ -65,8 +65,7 @@ Edits finish_serial(const Pass *pass)
     Edits edits = {0};
 
     for (BlockId id = 0; id < program->blocks.count; id++) {
-        if (!may_change(pass, &program->blocks.at[id]) ||
-            is_serial(program, &program->blocks.at[id]))
+        if (!may_change(&program->blocks.at[id]) || is_serial(program, &program->blocks.at[id]))
             continue;
         Edit edit = serial_block(scratch, program, id);
         edit.text = arena_copy(pass->arena, edit.text, edit.length, 1);
@@ -97,7 +96,7 @@ static BlockId block_before_loop(const Pass *pass, const Predecessors *predecess
     PREDECESSOR_EACH (from, predecessors, id) {
         const Block *block = &program->blocks.at[*from];
 
-        if (*from < id && may_change(pass, block) && block->loop_head == NONE &&
+        if (*from < id && may_change(block) && block->loop_head == NONE &&
             producer < block_end_op(program, block) &&
             (!block_control(program, block) ||
              producer < block_last_bundle(program, block)->first_op))
@@ -134,7 +133,7 @@ Edits finish_bubbles(const Pass *pass, const Timing *timing, bool on_edges)
     for (BlockId id = 0; id < program->blocks.count; id++) {
         const Block *block = &program->blocks.at[id];
 
-        for (uint32_t i = 0; i < block->bundle_count && may_change(pass, block); i++) {
+        for (uint32_t i = 0; i < block->bundle_count && may_change(block); i++) {
             const Stall stall = timing_stall(timing, block->first_bundle + i);
             const BlockId before = stall.cycles && on_edges
                                        ? block_before_loop(pass, &predecessors, id, stall.producer)
@@ -169,7 +168,7 @@ Edits finish_allow(const Pass *pass, const Timing *timing)
     for (BlockId id = 0; id < program->blocks.count; id++) {
         const Block *block = &program->blocks.at[id];
 
-        for (uint32_t i = 0; i < block->bundle_count && may_change(pass, block); i++) {
+        for (uint32_t i = 0; i < block->bundle_count && may_change(block); i++) {
             const BundleId bundle = block->first_bundle + i;
             const Stall stall = timing_stall(timing, bundle);
             const uint32_t rules = ((stall.cycles ? RULE_BIT(stall.rule) : 0) |
