@@ -1,3 +1,10 @@
-check_PROGRAMS += tests/loop/generate
-tests_loop_generate_SOURCES = tests/loop/generate.c tests/loop/random_loop.c tests/loop/random_loop.h
+check_PROGRAMS += tests/loop/generate tests/loop/pipelining
+TESTS += tests/loop/pipelining tests/loop/text.sh tests/loop/qemu.sh
+
+LOOP_GENERATOR = tests/loop/random_loop.c tests/loop/random_loop.h
+tests_loop_generate_SOURCES = tests/loop/generate.c $(LOOP_GENERATOR)
 tests_loop_generate_LDADD = libcore.la
+tests_loop_pipelining_SOURCES = tests/loop/pipelining.c $(LOOP_GENERATOR)
+tests_loop_pipelining_CFLAGS = $(UNIT_CFLAGS)
+tests_loop_pipelining_LDADD = $(UNIT_LIBS)
+EXTRA_DIST += tests/loop/cases tests/loop/text.sh tests/loop/qemu.sh tests/loop/qemu_driver.c

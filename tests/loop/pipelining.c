@@ -121,12 +121,12 @@ typedef struct Case {
 } Case;
 
 static const Case cases[] = {
-    {"add_indexed", 1.5, 0},    {"bundled_already", 1.5, 0}, {"column_sum", 1, 0},
-    {"complex_multiply", 4, 1}, {"copy_may_alias", 5, 0},    {"dot_counted", 2.25, 0},
-    {"fill_words", 1.25, 0},    {"fir_delay_line", 3, 0},    {"max_of_four", 2, 0},
-    {"prefix_sums", 2, 0},      {"promised_trips", 1.5, 0},  {"relu_downwards", 1, 0},
-    {"row_sums", 2, 0},         {"saxpy_branch", 1.75, 0},   {"scale_two_pointers", 1, 0},
-    {"sum_words", 1, 0},        {"threshold_masked", 1, 0},  {"wide_stride", 1, 0},
+    {"add_indexed", 1.5, 0},    {"bundled_already", 2, 0},  {"column_sum", 1, 0},
+    {"complex_multiply", 4, 1}, {"copy_may_alias", 5, 0},   {"dot_counted", 2.25, 0},
+    {"fill_words", 1.25, 0},    {"fir_delay_line", 3, 0},   {"max_of_four", 2, 0},
+    {"prefix_sums", 2, 0},      {"promised_trips", 1.5, 0}, {"relu_downwards", 1, 0},
+    {"row_sums", 2, 0},         {"saxpy_branch", 1.75, 0},  {"scale_two_pointers", 1, 0},
+    {"sum_words", 1, 0},        {"threshold_masked", 1, 0}, {"wide_stride", 1, 0},
 };
 
 START_TEST(each_style_of_loop_reaches_its_interval)
@@ -142,7 +142,7 @@ END_TEST
 
 static const Case kernels[] = {
     {"biquad_f32", 6, 0},       {"compact_i16", 2, 0},       {"conv3x3_row_i8", 9, 0},
-    {"dot_i8", 1, 0},           {"exp_horner_f32", 11.5, 0}, {"fir4_q15", 4, 0},
+    {"dot_i8", 1, 0},           {"exp_horner_f32", 12, 0},   {"fir4_q15", 4, 0},
     {"gemm_i8_4x64", 8, 0},     {"hash_murmur3", 7, 0},      {"histogram_u8", 4, 0},
     {"lut_gather_i16", 3.5, 0}, {"memcpy_unaligned", 2, 0},  {"requantise_i32_i8", 3, 0},
     {"saxpy_f32", 1.5, 0},      {"softmax_scale_f32", 1, 0},

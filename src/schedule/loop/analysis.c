@@ -104,20 +104,23 @@ static const Op *last_writer(const Program *program, const Block *block, const O
     return NULL;
 }
 
-/* How far one iteration moves the register that a closing branch tests. */
+/* How far one iteration moves the index that a closing branch tests. */
 static uint32_t block_stride(const Program *program, BlockId id)
 {
     const Block *block = &program->blocks.at[id];
     const Op *branch = block_control(program, block);
-    AddressTracker start, end;
+    AddressTracker after[2];
     int32_t stride = 0;
 
-    address_start(&start, program, (LineageState){0});
-    end = start;
-    for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
-        address_step(&end, &program->ops.at[op]);
+    address_start(&after[1], program, (LineageState){0});
+    for (unsigned iteration = 0; iteration < 2; iteration++) {
+        after[0] = after[1];
+        for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
+            address_step(&after[1], &program->ops.at[op]);
+    }
     for (const Reg *reg = branch->reg; reg < branch->reg + 2 && !stride; reg++)
-        if (*reg >= AR_LIMIT || !linear_difference(&start.reg[*reg], &end.reg[*reg], &stride))
+        if (*reg >= AR_LIMIT ||
+            !linear_difference(&after[0].reg[*reg], &after[1].reg[*reg], &stride))
             stride = 0;
     return (uint32_t)MAX(llabs(stride), 1);
 }

@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-enum { ORDERINGS = 10, CIRCLE_LIMIT = 1024 };
+/* A bundle's serial order has its loads before its store, so memory counts as one more register. */
+enum { ORDERINGS = 10, CIRCLE_LIMIT = 1024, MEMORY = REG_LIMIT - 1 };
 
 typedef struct Arc {
     uint32_t web;
@@ -69,6 +70,10 @@ static void note_fixed_registers(Colourer *self)
         for (uint32_t i = 0; i < row->count; i++) {
             const Step *step = &self->problem->steps.at[row->node[i]];
             Effects *effects = &self->effects[cycle][i];
+
+            if (step->reach)
+                regset_add(step->reach->footprint.writes ? &effects->writes : &effects->reads,
+                           MEMORY);
 
             ACCESS_EACH (access, machine, &step->op) {
                 if (access->sticky ||

@@ -41,7 +41,10 @@ static const char *find_countdown(Site *site)
 
     if (info->action != ACTION_BRANCH || info->operand[0].file != FILE_AR)
         return uncounted;
-    countdown->index = branch->reg[index_first ? 0 : 1];
+    const Linear *tested = &site->exit[branch->reg[index_first ? 0 : 1]];
+    if (tested->scale[0] != 1 || tested->scale[1] || tested->unknown[0] >= AR_LIMIT)
+        return uncounted;
+    countdown->index = (Reg)tested->unknown[0];
     countdown->bound = two_registers ? branch->reg[index_first ? 1 : 0] : NO_REG;
     if (info->operand[1].kind == OPERAND_IMMEDIATE)
         countdown->limit = op_immediate(site->machine, branch, 1);
@@ -49,7 +52,11 @@ static const char *find_countdown(Site *site)
         (two_registers && regset_has(&site->effects.writes, countdown->bound)))
         return uncounted;
     countdown->stride = site->stride[countdown->index];
-    if (!countdown->stride || !approaches(info->condition, index_first, countdown->stride))
+    /* The branch may test a copy of the index, from before its update or after. */
+    const int32_t ahead = (int32_t)tested->constant;
+    if (!countdown->stride || ahead < MIN(countdown->stride, 0) ||
+        ahead > MAX(countdown->stride, 0) ||
+        !approaches(info->condition, index_first, countdown->stride))
         return uncounted;
     return is_power_of_two(countdown->stride) ? NULL : "its count would need a division";
 }

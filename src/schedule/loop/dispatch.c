@@ -117,6 +117,20 @@ static bool compare_distance(const Planner *self, Reg distance, int32_t threshol
     return near || (spare < AR_LIMIT && op_immediates_fit(kit->machine, load));
 }
 
+/* The closing branch, inverted, on the index as it arrives. */
+static Op already_there(const Planner *self)
+{
+    const Site *site = self->site;
+    const Countdown *countdown = &site->countdown;
+    const OpcodeId plain = op_info(site->machine, site->branch)->form[FORM_PLAIN];
+    const OpcodeId inverse = site->machine->opcodes[plain].form[FORM_INVERSE];
+
+    if (site->branch->reg[0] == countdown->bound)
+        return kit_op(self->kit, inverse, countdown->bound, countdown->index, 0);
+    return kit_op(self->kit, inverse, countdown->index,
+                  countdown->bound == NO_REG ? countdown->limit : countdown->bound, 0);
+}
+
 /* An iteration surely repeats while the index stays short of its bound, so the pipeline takes at
  * most one fewer than the strides in the distance. */
 static int32_t plan_branch_closed(const Planner *self, int32_t minimum)
@@ -141,11 +155,7 @@ static int32_t plan_branch_closed(const Planner *self, int32_t minimum)
     else if (pair[1].opcode)
         add(self, &dispatch->guard, pair[1]);
     if (closing->condition != CONDITION_NE)
-        add(self, &dispatch->guard,
-            kit_op(kit, site->machine->opcodes[closing->form[FORM_PLAIN]].form[FORM_INVERSE],
-                   site->branch->reg[0],
-                   site->countdown.bound == NO_REG ? site->countdown.limit : site->branch->reg[1],
-                   0));
+        add(self, &dispatch->guard, already_there(self));
     add(self, &dispatch->guard, test);
     add(self, &dispatch->count, kit_offset(kit, site->counter, distance, -(self->ramp + 1) * size));
     if (size * self->pass > 1)

@@ -32,3 +32,4 @@ libcore_la_SOURCES += \
 	src/schedule/loop/table.h \
 	src/schedule/loop/tighten.c \
 	src/schedule/loop/webs.c
+dist_doc_DATA += docs/pipelining.md

@@ -162,6 +162,7 @@ static void follow_addresses(Arena *arena, Site *site)
         address_step(&each, &step->op);
         address_step(&first, &step->op);
     }
+    memcpy(site->exit, each.reg, sizeof site->exit);
     for (unsigned reg = 0; reg < AR_LIMIT; reg++)
         if (linear_difference(&start.reg[reg], &each.reg[reg], &site->stride[reg]))
             regset_add(&site->regular, reg);

@@ -68,6 +68,7 @@ typedef struct Site {
     RegSet regular;           /* The `a` registers that each iteration changes by a constant, */
     int32_t stride[AR_LIMIT]; /* and by how much. */
     Linear entry[AR_LIMIT];   /* On arrival, from the registers before the block ahead. */
+    Linear exit[AR_LIMIT];    /* After an iteration, from the registers at its start. */
     /* The rest is set by site_prepare. */
     const Op *loop; /* The loop instruction, or NULL. */
     Countdown countdown;
