@@ -64,11 +64,16 @@ uint32_t duel_register_word(const Duel *duel, const Input *input, unsigned reg, 
         return value;
     if (reg < AR_LIMIT)
         return reg == cpu->sp ? cpu->machine->stack_top : RETURN_ADDRESS;
+    if (cpu->size[reg] > CELL_BYTES)
+        return value;
+    /* Most styles draw aligned words, but in these registers the low bits matter most. */
+    const uint32_t bits = value ^ value >> 2;
+
     if (reg == cpu->loop_count)
-        return duel->scope.region && !word ? (value ^ value >> 2) % INHERITED_LOOP_COUNTS : 0;
+        return duel->scope.region && !word ? bits % INHERITED_LOOP_COUNTS : 0;
     if (reg == cpu->sar)
-        return word ? 0 : (value ^ value >> 5) % 32;
-    return register_file(cpu->machine, reg) == FILE_BR ? (value ^ value >> 2) & 1 : value;
+        return word ? 0 : bits % 32;
+    return register_file(cpu->machine, reg) == FILE_BR ? bits & 1 : bits;
 }
 
 static void start(Duel *duel, const Input *input, uint32_t visit_limit)
@@ -130,8 +135,7 @@ static bool loop_wrapped(const Runner *runner)
 
     return runner->unit && !runner->cpu.fault && runner->loop_head != NONE &&
            block->loop_head == runner->loop_head &&
-           cpu_word(&runner->cpu, runner->cpu.loop_count) + runner->path.count <
-               runner->path.count;
+           cpu_word(&runner->cpu, runner->cpu.loop_count) + runner->path.count < runner->path.count;
 }
 
 static Verdict meet(Duel *duel)
