@@ -53,9 +53,13 @@ Edit edit_lines(Arena *arena, const Source *source, Span span, const char *lines
 
     text[0] = '\n';
     memcpy(text + lead, lines, length);
-    if (start != NONE)
-        span.begin = start;
-    if (length > 0 && ends_line(source, skip_blanks(source, span.end)))
+    while (span.begin > 0 && is_blank(source->text[span.begin - 1]))
+        span.begin--;
+    uint32_t rest = span.end;
+    while (rest < source->size && (is_blank(source->text[rest]) || source->text[rest] == ';'))
+        rest++;
+    span.end = rest;
+    if (length > 0 && ends_line(source, rest))
         length--;
     return (Edit){span, text, (uint32_t)(lead + length)};
 }

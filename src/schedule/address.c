@@ -128,26 +128,30 @@ static Linear result_of(AddressTracker *tracker, const Op *op, unsigned operand)
     return fresh(tracker);
 }
 
-void address_step(AddressTracker *tracker, const Op *op)
+void address_step_together(AddressTracker *tracker, const Op *ops, unsigned count)
 {
     const Machine *machine = tracker->program->machine;
     Linear results[AR_LIMIT];
     uint32_t written = 0;
+    bool forgets = false;
 
-    ACCESS_EACH (access, machine, op) {
-        const Reg reg = op_register(op, access);
+    for (const Op *op = ops; op < ops + count; op++) {
+        forgets |= op_touches_everything(machine, op);
+        ACCESS_EACH (access, machine, op) {
+            const Reg reg = op_register(op, access);
 
-        if (access->write && reg < AR_LIMIT) {
-            results[reg] = result_of(tracker, op, access->operand);
-            written |= 1U << reg;
+            if (access->write && reg < AR_LIMIT) {
+                results[reg] = result_of(tracker, op, access->operand);
+                written |= 1U << reg;
+            }
         }
     }
     for (; written; written &= written - 1)
         tracker->reg[__builtin_ctz(written)] = results[__builtin_ctz(written)];
-    for (unsigned reg = 0; reg < AR_LIMIT && op_touches_everything(machine, op); reg++)
+    for (unsigned reg = 0; reg < AR_LIMIT && forgets; reg++)
         tracker->reg[reg] = fresh(tracker);
     if (tracker->has_lineage)
-        lineage_step(machine, &tracker->lineage, op, 1);
+        lineage_step(machine, &tracker->lineage, ops, count);
 }
 
 bool linear_difference(const Linear *a, const Linear *b, int32_t *difference)

@@ -34,7 +34,12 @@ typedef struct Footprint {
 void address_start(AddressTracker *tracker, const Program *program, LineageState lineage);
 /* The footprint of a memory operation that is about to be stepped over. */
 Footprint address_footprint(AddressTracker *tracker, const Op *op);
-void address_step(AddressTracker *tracker, const Op *op);
+void address_step_together(AddressTracker *tracker, const Op *ops, unsigned count);
+
+static inline void address_step(AddressTracker *tracker, const Op *op)
+{
+    address_step_together(tracker, op, 1);
+}
 
 /* Whether b - a is a constant, and which. */
 bool linear_difference(const Linear *a, const Linear *b, int32_t *difference);

@@ -105,39 +105,9 @@ static void normalise(const BlockJob *job, Op *op)
     }
 }
 
-static void find_footprints(const BlockJob *job, const Unpacked *unpacked, Material *material)
-{
-    const Machine *machine = job->rehearsal->machine;
-    AddressTracker tracker;
-    bool stores = false;
-
-    for (uint32_t i = 0; i < unpacked->ops.count && !stores; i++)
-        stores = op_has(machine, &material->ops[i], TRAIT_WRITES_MEMORY);
-    material->footprints = NEW(job->arena, Footprint, unpacked->ops.count);
-    if (!stores)
-        return;
-    address_start(&tracker, job->pass->program, lineages_at(job->lineages, job->id));
-    for (uint32_t s = 0; s < unpacked->stretches.count; s++) {
-        const Stretch *stretch = &unpacked->stretches.at[s];
-
-        if (stretch->packet) {
-            LineageState lineage = tracker.lineage;
-
-            lineage_step(machine, &lineage, material->ops + stretch->first, stretch->count);
-            address_start(&tracker, job->pass->program, lineage);
-            continue;
-        }
-        for (uint32_t i = stretch->first; i < stretch->first + stretch->count; i++) {
-            if (op_info(machine, &material->ops[i])->memory.kind != MEMORY_NONE)
-                material->footprints[i] = address_footprint(&tracker, &material->ops[i]);
-            address_step(&tracker, &material->ops[i]);
-        }
-    }
-}
-
 static Material prepare(const BlockJob *job, Unpacked *unpacked)
 {
-    Material material = {.ops = unpacked->ops.at};
+    Material material = {.ops = unpacked->ops.at, .footprints = unpacked->footprints};
     RegSet live = job->pass->liveness->out[job->id];
 
     for (uint32_t i = 0; i < unpacked->ops.count; i++)
@@ -163,7 +133,6 @@ static Material prepare(const BlockJob *job, Unpacked *unpacked)
             live = liveness_before(job->rehearsal->machine,
                                    material.ops + window->first + i - together, together, live);
     }
-    find_footprints(job, unpacked, &material);
     return material;
 }
 
@@ -283,7 +252,7 @@ BlockResult block_schedule(const BlockJob *job)
     Contest contest;
     Window window;
 
-    if (!unpack_block(job->arena, job->pass, job->id, job->diagnostics, &unpacked))
+    if (!unpack_block(job->arena, job->pass, job->id, job->lineages, job->diagnostics, &unpacked))
         return (BlockResult){0};
     if (job->pass->options->level == 0 ||
         (unpacked.as_written && unpacked.in_order.count == 1 && unpacked.in_order.at->count == 1 &&

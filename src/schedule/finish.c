@@ -36,15 +36,20 @@ static Edit serial_block(Arena *arena, const Program *program, BlockId id)
     const Machine *machine = program->machine;
     const Block *block = &program->blocks.at[id];
     VEC(Packet) packets = {0};
-    Op ops[UINT8_MAX];
+    Sequence sequence;
 
     for (uint32_t i = 0; i < block->bundle_count; i++) {
         const Bundle *bundle = &block_bundles(program, block)[i];
-        uint32_t count =
-            serial_untangle(machine, bundle_ops(program, bundle), bundle->op_count, ops).total;
+        const Op *written = bundle_ops(program, bundle), *ops = sequence.ops;
+        const unsigned slots = MIN(bundle->op_count, SEQUENCE_LIMIT);
 
-        if (count == 0)
-            ops[count++] = *bundle_ops(program, bundle);
+        serial_sequence(machine, written, slots, false, &sequence);
+        /* The block pass leaves such a knot only where it knows the accesses to be apart. */
+        if (sequence_has_knot(&sequence))
+            serial_sequence(machine, written, slots, true, &sequence);
+        const unsigned count = MAX(1, sequence.op_count);
+        if (sequence.op_count == 0)
+            ops = written;
         VEC_RESERVE(arena, packets, count);
         for (uint32_t k = 0; k < count; k++) {
             Packet *packet = &packets.at[packets.count++];

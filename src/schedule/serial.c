@@ -1,11 +1,11 @@
 #include "schedule/serial.h"
 
 /* Whether `reader` must come before `writer`, to see what the bundle would have shown it. */
-static bool must_precede(const Machine *machine, const Op *reader, const Op *writer)
+static bool must_precede(const Machine *machine, const Op *reader, const Op *writer, bool apart)
 {
     if (op_has(machine, writer, TRAIT_CONTROL))
         return true;
-    if (op_has(machine, writer, TRAIT_WRITES_MEMORY) &&
+    if (!apart && op_has(machine, writer, TRAIT_WRITES_MEMORY) &&
         (op_has(machine, reader, TRAIT_WRITES_MEMORY)
              ? reader < writer
              : op_has(machine, reader, TRAIT_READS_MEMORY | TRAIT_DRAIN)))
@@ -18,53 +18,58 @@ static bool must_precede(const Machine *machine, const Op *reader, const Op *wri
     return false;
 }
 
-/* An operation that none of the others must precede, or if `last`, follow; `count` if none. */
-static unsigned find_free(const Machine *machine, const Op *ops, unsigned count, const bool *done,
-                          bool last)
-{
-    for (unsigned next = 0; next < count; next++) {
-        bool bound = done[next];
+#define BIT(index) (UINT64_C(1) << (index))
 
-        for (unsigned other = 0; other < count && !bound; other++)
-            bound = other != next && !done[other] &&
-                    must_precede(machine, &ops[last ? next : other], &ops[last ? other : next]);
-        if (!bound)
-            return next;
+/* The first knot, or lone operation, that nothing else still to come must precede. */
+static uint64_t first_group(const uint64_t *ancestors, uint64_t left)
+{
+    uint64_t group = left;
+
+    for (uint64_t rest = left; rest; rest &= rest - 1) {
+        const uint64_t needed = ancestors[__builtin_ctzll(rest)] & left;
+
+        if (!(needed & (needed - 1)))
+            return needed;
+        if (!(needed & ~group))
+            group = needed;
     }
-    return count;
+    return group;
 }
 
-Knot serial_untangle(const Machine *machine, const Op *ops, unsigned count, Op *out)
+void serial_sequence(const Machine *machine, const Op *ops, unsigned count, bool apart,
+                     Sequence *sequence)
 {
-    bool done[UINT8_MAX + 1];
-    Knot knot = {0, 0, 0};
+    uint64_t ancestors[SEQUENCE_LIMIT], left = 0;
 
     for (unsigned i = 0; i < count; i++) {
-        done[i] = op_is_nop(machine, &ops[i]);
-        knot.total += !done[i];
+        ancestors[i] = BIT(i);
+        left |= op_is_nop(machine, &ops[i]) ? 0 : BIT(i);
     }
-    knot.end = knot.total;
-    for (bool last = false; knot.begin < knot.end;) {
-        const unsigned next = find_free(machine, ops, count, done, last);
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned k = 0; k < count && (left & BIT(i)); k++)
+            if (k != i && (left & BIT(k)) && must_precede(machine, &ops[k], &ops[i], apart))
+                ancestors[i] |= BIT(k);
+    for (unsigned through = 0; through < count; through++)
+        for (unsigned i = 0; i < count; i++)
+            if (ancestors[i] & BIT(through))
+                ancestors[i] |= ancestors[through];
+    sequence->op_count = sequence->group_count = 0;
+    while (left) {
+        const unsigned first = sequence->op_count;
+        const uint64_t group = first_group(ancestors, left);
 
-        if (next == count && last)
-            break;
-        if (next == count)
-            last = true;
-        else {
-            done[next] = true;
-            out[last ? --knot.end : knot.begin++] = ops[next];
-        }
+        for (uint64_t rest = group; rest; rest &= rest - 1)
+            sequence->ops[sequence->op_count++] = ops[__builtin_ctzll(rest)];
+        sequence->size[sequence->group_count++] = (uint8_t)(sequence->op_count - first);
+        left &= ~group;
     }
-    for (unsigned i = 0, at = knot.begin; i < count; i++)
-        if (!done[i])
-            out[at++] = ops[i];
-    return knot;
 }
 
 uint32_t serial_order(const Machine *machine, const Op *ops, unsigned count, Op *out)
 {
-    const Knot knot = serial_untangle(machine, ops, count, out);
+    Sequence sequence;
 
-    return knot.begin == knot.end ? knot.total : NONE;
+    serial_sequence(machine, ops, count, false, &sequence);
+    memcpy(out, sequence.ops, sequence.op_count * sizeof *out);
+    return sequence_has_knot(&sequence) ? NONE : sequence.op_count;
 }

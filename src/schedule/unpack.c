@@ -14,6 +14,10 @@ typedef struct {
     Diagnostics *diagnostics;
     Unpacked *out;
     RegSet *live_after; /* By bundle; made when first needed. */
+    const Lineages *lineages;
+    bool tracks_addresses;
+    AddressTracker tracker; /* After the operations so far. */
+    VEC(Footprint) footprints;
 } Unpacker;
 
 /* The packet that prints as the bundle does; false if no format or port admits it. */
@@ -54,6 +58,11 @@ static bool has_meaning(const Unpacker *unpacker, const Bundle *bundle, const Op
     RegSet written = {{0}}, flagged = {{0}};
     unsigned controls = 0;
 
+    if (bundle->op_count > SEQUENCE_LIMIT) {
+        diagnose(unpacker->diagnostics, RULE_LIMIT, SEVERITY_ERROR, source, bundle->span,
+                 "a bundle of more than %d operations cannot be split", SEQUENCE_LIMIT);
+        return false;
+    }
     for (unsigned i = 0; i < bundle->op_count; i++) {
         const RegSet by_others = written, flagged_by_others = flagged;
 
@@ -80,6 +89,40 @@ static bool has_meaning(const Unpacker *unpacker, const Bundle *bundle, const Op
     return true;
 }
 
+static void track_addresses(Unpacker *unpacker, const Op *ops, unsigned count, bool together)
+{
+    AddressTracker *tracker = &unpacker->tracker;
+
+    for (unsigned i = 0; i < count; i++) {
+        const bool accesses = op_info(unpacker->machine, &ops[i])->memory.kind != MEMORY_NONE;
+
+        VEC_PUSH(unpacker->arena, unpacker->footprints,
+                 accesses ? address_footprint(tracker, &ops[i]) : (Footprint){0});
+        if (!together)
+            address_step(tracker, &ops[i]);
+    }
+    if (together)
+        address_step_together(tracker, ops, count);
+}
+
+static bool accesses_apart(Unpacker *unpacker, const Op *ops, unsigned count)
+{
+    Footprint footprints[SEQUENCE_LIMIT];
+    unsigned found = 0;
+
+    for (unsigned i = 0; i < count && unpacker->tracks_addresses; i++) {
+        if (!op_has(unpacker->machine, &ops[i],
+                    TRAIT_READS_MEMORY | TRAIT_WRITES_MEMORY | TRAIT_DRAIN))
+            continue;
+        footprints[found] = address_footprint(&unpacker->tracker, &ops[i]);
+        for (unsigned k = 0; k < found; k++)
+            if (!footprints_apart(unpacker->lineages, &footprints[k], &footprints[found]))
+                return false;
+        found++;
+    }
+    return found > 1;
+}
+
 static void add_ops(Unpacker *unpacker, const Op *ops, unsigned count, const Packet *packet)
 {
     Unpacked *out = unpacker->out;
@@ -87,6 +130,8 @@ static void add_ops(Unpacker *unpacker, const Op *ops, unsigned count, const Pac
 
     if (count == 0)
         return;
+    if (unpacker->tracks_addresses)
+        track_addresses(unpacker, ops, count, packet);
     if (!packet && last && !last->packet)
         last->count += count;
     else
@@ -186,79 +231,89 @@ static bool read_from_copy(const Machine *machine, Op *ops, unsigned count, RegS
     return false;
 }
 
+/* Splits a knot by way of copies in free registers. */
 static bool untie(Unpacker *unpacker, uint32_t index, Op *ops, unsigned count)
 {
     RegSet busy = busy_registers(unpacker, index);
-    Op *sorted = NEW_RAW(unpacker->arena, Op, count);
+    Sequence sequence;
 
     for (unsigned copies = 0; copies < COPY_LIMIT; copies++) {
-        const Knot knot = serial_untangle(unpacker->machine, ops, count, sorted);
+        unsigned group = 0;
         Op copy;
 
-        if (knot.begin == knot.end) {
-            add_split(unpacker, sorted, count);
+        serial_sequence(unpacker->machine, ops, count, false, &sequence);
+        if (!sequence_has_knot(&sequence)) {
+            add_split(unpacker, sequence.ops, count);
             return true;
         }
-        if (!read_from_copy(unpacker->machine, sorted + knot.begin, knot.end - knot.begin, &busy,
+        while (sequence.size[group] == 1)
+            group++;
+        if (!read_from_copy(unpacker->machine, sequence.ops + group, sequence.size[group], &busy,
                             &copy))
             break;
         add_split(unpacker, &copy, 1);
-        memcpy(ops, sorted, count * sizeof *ops);
+        memcpy(ops, sequence.ops, count * sizeof *ops);
     }
     return false;
 }
 
-static bool add_illegal(Unpacker *unpacker, uint32_t index, Op *sorted, Knot knot)
+static bool add_illegal(Unpacker *unpacker, uint32_t index, Sequence *sequence)
 {
     const Pass *pass = unpacker->pass;
-    const unsigned tied = knot.end - knot.begin;
+    Op *done = sequence->ops, *next = done;
     Packet packet;
 
-    if (tied == 0) {
-        add_split(unpacker, sorted, knot.total);
-        return true;
+    for (unsigned group = 0; group < sequence->group_count; next += sequence->size[group++]) {
+        const unsigned size = sequence->size[group];
+
+        if (size == 1)
+            continue;
+        add_split(unpacker, done, (unsigned)(next - done));
+        done = next + size;
+        if (!pass->options->serial && packet_make(pass->permits, next, size, &packet)) {
+            add_ops(unpacker, next, size, &packet);
+            VEC_PUSH(unpacker->arena, unpacker->out->in_order, packet);
+        } else if (!untie(unpacker, index, next, size))
+            return false;
     }
-    add_split(unpacker, sorted, knot.begin);
-    if (!pass->options->serial && packet_make(pass->permits, sorted + knot.begin, tied, &packet)) {
-        add_ops(unpacker, sorted + knot.begin, tied, &packet);
-        VEC_PUSH(unpacker->arena, unpacker->out->in_order, packet);
-    } else if (!untie(unpacker, index, sorted + knot.begin, tied))
-        return false;
-    add_split(unpacker, sorted + knot.end, knot.total - knot.end);
+    add_split(unpacker, done, (unsigned)(next - done));
     return true;
 }
 
 static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
 {
     const Program *program = unpacker->pass->program;
+    const Machine *machine = unpacker->machine;
     const Op *ops = bundle_ops(program, bundle);
     Packets *in_order = &unpacker->out->in_order;
+    Sequence sequence;
 
     VEC_RESERVE(unpacker->arena, *in_order, 1);
     Packet *packet = &in_order->at[in_order->count];
-    const bool legal = packet_as_written(unpacker->machine, bundle, ops, packet);
+    const bool legal = packet_as_written(machine, bundle, ops, packet);
     if (bundle->op_count == 1) {
-        add_ops(unpacker, ops, !op_is_nop(unpacker->machine, ops), NULL);
+        add_ops(unpacker, ops, !op_is_nop(machine, ops), NULL);
         in_order->count++;
         unpacker->out->as_written &= legal;
         return true;
     }
     if (!has_meaning(unpacker, bundle, ops))
         return false;
-    Op *sorted = NEW_RAW(unpacker->arena, Op, bundle->op_count);
-    const Knot knot = serial_untangle(unpacker->machine, ops, bundle->op_count, sorted);
-    const bool tied = knot.begin < knot.end;
+    serial_sequence(machine, ops, bundle->op_count, false, &sequence);
+    if (sequence_has_knot(&sequence) && accesses_apart(unpacker, ops, bundle->op_count))
+        serial_sequence(machine, ops, bundle->op_count, true, &sequence);
+    const bool tied = sequence_has_knot(&sequence);
     if (legal && !(tied && unpacker->pass->options->serial)) {
-        add_ops(unpacker, sorted, knot.total, tied ? packet : NULL);
+        add_ops(unpacker, sequence.ops, sequence.op_count, tied ? packet : NULL);
         in_order->count++;
         return true;
     }
     unpacker->out->as_written = false;
-    if (knot.total == 0) {
+    if (sequence.op_count == 0) {
         packet_make(unpacker->pass->permits, ops, 1, packet);
         in_order->count++;
     }
-    if (add_illegal(unpacker, index, sorted, knot))
+    if (add_illegal(unpacker, index, &sequence))
         return true;
     diagnose(unpacker->diagnostics, RULE_SCHEDULE, SEVERITY_ERROR, &program->source, bundle->span,
              "this bundle %s, but its operations each read what another writes, and no register "
@@ -267,19 +322,29 @@ static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
     return false;
 }
 
-bool unpack_block(Arena *arena, const Pass *pass, BlockId id, Diagnostics *diagnostics,
-                  Unpacked *unpacked)
+bool unpack_block(Arena *arena, const Pass *pass, BlockId id, const Lineages *lineages,
+                  Diagnostics *diagnostics, Unpacked *unpacked)
 {
     const Program *program = pass->program;
     const Block *block = &program->blocks.at[id];
-    Unpacker unpacker = {arena, pass, program->machine, id, diagnostics, unpacked, NULL};
+    const OpId first = block_first_op(program, block), end = block_end_op(program, block);
+    Unpacker unpacker = {arena,       pass,     program->machine,    id,
+                         diagnostics, unpacked, .lineages = lineages};
     bool succeeded = true;
 
     *unpacked = (Unpacked){.as_written = true};
-    VEC_RESERVE(arena, unpacked->ops,
-                block_end_op(program, block) - block_first_op(program, block));
+    for (OpId op = first; op < end && !unpacker.tracks_addresses; op++)
+        unpacker.tracks_addresses =
+            op_has(program->machine, &program->ops.at[op], TRAIT_WRITES_MEMORY);
+    if (unpacker.tracks_addresses) {
+        address_start(&unpacker.tracker, program, lineages_at(lineages, id));
+        VEC_RESERVE(arena, unpacker.footprints, end - first);
+    }
+    VEC_RESERVE(arena, unpacked->ops, end - first);
     VEC_RESERVE(arena, unpacked->in_order, block->bundle_count);
     for (uint32_t i = 0; i < block->bundle_count; i++)
         succeeded &= add_bundle(&unpacker, &block_bundles(program, block)[i], i);
+    unpacked->footprints = unpacker.tracks_addresses ? unpacker.footprints.at
+                                                     : NEW(arena, Footprint, unpacked->ops.count);
     return succeeded;
 }

@@ -11,7 +11,8 @@ typedef struct Stretch {
 } Stretch;
 
 typedef struct Unpacked {
-    VEC(Op) ops; /* Without nops. */
+    VEC(Op) ops;           /* Without nops. */
+    Footprint *footprints; /* By operation; all zeros in a block that stores nothing. */
     VEC(Stretch) stretches;
     /* The block in its own order: as written where it may stay so, and otherwise split. */
     Packets in_order;
@@ -19,7 +20,7 @@ typedef struct Unpacked {
 } Unpacked;
 
 /* False, after an error, if a bundle has no meaning or cannot be split. */
-bool unpack_block(Arena *arena, const Pass *pass, BlockId block, Diagnostics *diagnostics,
-                  Unpacked *unpacked);
+bool unpack_block(Arena *arena, const Pass *pass, BlockId block, const Lineages *lineages,
+                  Diagnostics *diagnostics, Unpacked *unpacked);
 
 #endif
