@@ -95,8 +95,8 @@ static void put_standing(Text *out, const Outcome *outcome, bool may_alias)
 {
     static const char *const words[] = {
         [STANDING_OPTIMAL] = "optimal",
-        [STANDING_WHOLE] = "optimal unless unrolled further",
-        [STANDING_PROVED] = "optimal unless unrolled further, by exact search",
+        [STANDING_WHOLE] = "optimal",
+        [STANDING_PROVED] = "optimal",
         [STANDING_SMALL_GAIN] = "too little is left to gain",
         [STANDING_REGISTERS] = "a lower interval needs more registers",
         [STANDING_SIZE] = "a lower interval needs too much code",
@@ -104,10 +104,19 @@ static void put_standing(Text *out, const Outcome *outcome, bool may_alias)
     };
     const Machine *machine = outcome->problem->site->machine;
 
-    if (may_alias && outcome->standing <= STANDING_PROVED)
+    const unsigned unroll = outcome->pipelined ? outcome->kernel.problem->style.unroll : 1;
+
+    if (may_alias && outcome->standing <= STANDING_PROVED) {
         text_put(out, "limited by aliasing");
-    else
-        text_put(out, words[outcome->standing]);
+        return;
+    }
+    text_put(out, words[outcome->standing]);
+    if (outcome->standing == STANDING_WHOLE || outcome->standing == STANDING_PROVED)
+        text_printf(out, " to the %s cycle%s",
+                    unroll == 1   ? "whole"
+                    : unroll == 2 ? "half"
+                                  : "quarter",
+                    outcome->standing == STANDING_PROVED ? ", by exact search" : "");
     if (outcome->standing == STANDING_REGISTERS)
         text_printf(out, " (%s)", machine_string(machine, machine->files[outcome->scarce].name));
 }

@@ -3,24 +3,28 @@
 #include "schedule/loop/search.h"
 
 enum {
-    UNROLL_LIMIT = 4,        /* Before scheduling, */
-    UNROLLED_STEPS = 128,    /* and to this many operations. */
-    PASS_LIMIT = 16,         /* The input's iterations in one pass of a kernel. */
-    GROWTH_BASE = 1536,      /* The cap on a pipeline's bytes, */
-    GROWTH_PER_STEP = 64,    /* and what each operation of the body adds to it. */
-    UNROLL_GAIN = 2,         /* The percentage that each doubling must save, */
-    ZERO_OVERHEAD_GAIN = 2,  /* and that pipelining must. */
-    BRANCH_CLOSED_GAIN = 10, /* These are mostly a compiler's, and seldom hot. */
-    ATTEMPT_LIMIT = 40,
-    NEAR_MISS = 3, /* At most one value too many in this many rows. */
-    LATER_MOVES = 4,
-    MESH_MOVES = 16, /* Against those of the first round of tightening. */
+    UNROLL_LIMIT = 4,     /* Before scheduling, */
+    UNROLLED_STEPS = 128, /* and to this many operations. */
+    PASS_LIMIT = 16,      /* The input's iterations in one pass of a kernel. */
+    GROWTH_BASE = 1536,   /* The cap on a pipeline's bytes, */
+    GROWTH_PER_STEP = 64, /* and what each operation of the body adds to it. */
+    UNROLL_GAIN = 2,      /* The percentage that each doubling must save, */
+    PIPELINE_GAIN = 2,    /* and that pipelining must. */
+    COMPILED_GAIN = 10,   /* Most of a compiler's loops are not hot. */
+    PLACEMENT_MOVES = 8,  /* What one placement costs. */
+
+    NEAR_MISS = 3,     /* At most one value too many in this many rows. */
+    LATER_MOVES = 4,   /* For each of the first round of tightening. */
+    MESH_MOVES = 4,    /* For each of the tightening that follows. */
+    TIRED_STRIDE = 12, /* Once the fuel is spent, an interval grows by this share of itself. */
     PLAIN_BYTES = 3,
 };
 
 typedef struct Effort {
     uint32_t variations, placements; /* Orders to try; placements of each operation in one. */
     uint32_t rounds, moves;          /* Of tightening; moves for each operation in the first. */
+    uint32_t attempts;               /* At intervals, over all the candidates. */
+    uint32_t fuel; /* Moves for each operation of the body, after which attempts are brief. */
 } Effort;
 
 typedef struct Candidate {
@@ -28,6 +32,7 @@ typedef struct Candidate {
     int32_t interval;
     uint32_t failures;
     Rate potential; /* What no unrolling of its style could beat. */
+    bool abandoned;
     bool sharpened; /* Its resource bound is the exact one. */
 } Candidate;
 
@@ -37,6 +42,7 @@ typedef struct Search {
     const ScheduleOptions *options;
     Outcome *outcome;
     Effort effort;
+    uint64_t spent; /* Moves so far. */
     VEC(Candidate) candidates;
     VEC(Style) tried;
     bool compiled; /* It looks like a compiler's loop: scalar, and closed by a branch. */
@@ -143,7 +149,7 @@ static Candidate *most_promising(Search *self)
 
     for (Candidate *at = self->candidates.at; at < self->candidates.at + self->candidates.count;
          at++)
-        if (rate_less(promise(at), best ? promise(best) : self->goal))
+        if (!at->abandoned && rate_less(promise(at), best ? promise(best) : self->goal))
             best = at;
     return best;
 }
@@ -248,6 +254,11 @@ static bool build(Search *self, Table *table, int32_t copies, Kernel *kernel)
            kernel_write(table->arena, kernel, scarce);
 }
 
+static bool is_tired(const Search *self)
+{
+    return self->spent >= (uint64_t)self->effort.fuel * self->site->steps.count;
+}
+
 /* Presses harder on whichever file runs out. STANDING_OPTIMAL stands for success. */
 static Standing allocate(Search *self, Table *table, Pressure pressure, Kernel *kernel)
 {
@@ -262,9 +273,15 @@ static Standing allocate(Search *self, Table *table, Pressure pressure, Kernel *
         const uint32_t moves = self->effort.moves * table->count;
 
         /* A near miss is worth pressing on with; anything else starts afresh. */
-        if (round == 1 || excess * NEAR_MISS > table->interval || (!excess && round % 2))
-            table_mesh(table, &pressure, moves * MESH_MOVES);
-        pressure.moves = round ? moves * LATER_MOVES : moves;
+        const bool afresh =
+            round == 1 || excess * NEAR_MISS > table->interval || (!excess && round % 2);
+
+        if (round > 1 && is_tired(self))
+            break;
+        pressure.moves = round && !is_tired(self) ? moves * LATER_MOVES : moves;
+        self->spent += pressure.moves + (afresh ? pressure.moves * MESH_MOVES : 0);
+        if (afresh)
+            table_mesh(table, &pressure, pressure.moves * MESH_MOVES);
         excess = table_tighten(table, &pressure);
         if (excess > table->interval * (int32_t)(self->effort.rounds - round))
             break;
@@ -283,8 +300,13 @@ static Standing allocate(Search *self, Table *table, Pressure pressure, Kernel *
 static Verdict place(Search *self, Candidate *candidate, Table *table)
 {
     for (uint32_t variation = 0; variation < self->effort.variations; variation++) {
-        if (table_place(table, variation, self->effort.placements * (table->count + 4)))
+        const uint32_t steps = self->effort.placements * (table->count + 4);
+
+        if (variation > 1 && is_tired(self))
+            break;
+        if (table_place(table, variation, steps))
             return VERDICT_FOUND;
+        self->spent += (uint64_t)steps * PLACEMENT_MOVES;
         if (sharpen(self, candidate, table))
             return VERDICT_IMPOSSIBLE;
     }
@@ -297,9 +319,9 @@ static Verdict place(Search *self, Candidate *candidate, Table *table)
 }
 
 /* STANDING_OPTIMAL for success, and STANDING_PROVED if the interval is impossible. */
-static Standing try_interval(Search *self, Candidate *candidate, Kernel *kernel)
+static Standing try_interval(Search *self, Arena *arena, Candidate *candidate, Kernel *kernel)
 {
-    Table *table = table_create(self->arena, candidate->problem, candidate->interval, self->memo);
+    Table *table = table_create(arena, candidate->problem, candidate->interval, self->memo);
     Standing standing = STANDING_REGISTERS;
     Pressure pressure = {0};
 
@@ -334,10 +356,11 @@ static void note_failure(Search *self, uint32_t index, Standing standing)
                 standing == STANDING_REGISTERS ? self->scarce : self->outcome->scarce;
         }
     }
-    /* An unrolled body has had its chance once it is no better than a whole interval. */
-    candidate->interval += unroll > 1 && candidate->failures > 1
-                               ? (int32_t)self->goal.cycles
-                               : 1 + (int32_t)candidate->failures / 3;
+    /* Failures lengthen the strides. An unrolled body is given up sooner, as its gain is small. */
+    candidate->interval += 1 + (int32_t)candidate->failures / 3;
+    if (standing == STANDING_REGISTERS && is_tired(self))
+        candidate->interval += candidate->interval / TIRED_STRIDE;
+    candidate->abandoned = unroll > 1 && candidate->failures > 1;
 }
 
 /* Keeps a kernel if it is the best so far; returns whether the search is over. */
@@ -418,12 +441,13 @@ static void judge(const Search *self)
 void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
                  Outcome *outcome)
 {
-    static const Effort light = {2, 3, 2, 6}, usual = {4, 8, 4, 40}, thorough = {12, 16, 10, 120};
+    static const Effort light = {2, 3, 1, 8, 24, 0}, usual = {4, 8, 4, 40, 40, 4000},
+                        thorough = {12, 16, 10, 120, 60, 200000};
     /* A compiler writes thousands of scalar loops, and must not be kept waiting. */
     const bool compiled =
         site->branch &&
         regset_empty(regset_and(site->effects.writes, site->machine->files[FILE_VEC].members));
-    const uint32_t gain = site->loop ? ZERO_OVERHEAD_GAIN : BRANCH_CLOSED_GAIN;
+    const uint32_t gain = compiled && options->level < 3 ? COMPILED_GAIN : PIPELINE_GAIN;
     Search self = {
         .arena = arena,
         .site = site,
@@ -438,15 +462,17 @@ void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options,
     Candidate *candidate;
 
     add_styles(&self);
-    for (unsigned attempts = 0; attempts < ATTEMPT_LIMIT && (candidate = most_promising(&self));
-         attempts++) {
+    for (unsigned attempts = 0;
+         attempts < self.effort.attempts && (candidate = most_promising(&self)); attempts++) {
         const uint32_t index = (uint32_t)(candidate - self.candidates.at);
         Kernel kernel;
-        const Standing standing = try_interval(&self, candidate, &kernel);
+        Arena *own = arena_child(arena);
+        const Standing standing = try_interval(&self, own, candidate, &kernel);
 
-        if (standing != STANDING_OPTIMAL)
+        if (standing != STANDING_OPTIMAL) {
             note_failure(&self, index, standing);
-        else if (consider(&self, &kernel))
+            arena_destroy(own);
+        } else if (consider(&self, &kernel))
             break;
         else
             self.candidates.at[index].interval++;
