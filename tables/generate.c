@@ -70,6 +70,10 @@ static void generate(void *context)
     for (char **path = job->paths; *path; path++)
         if (!read_table(job->arena, machine, *path))
             return;
+    /* Our own names for shapes and slot sets may change, so no overlay may come to rely on them. */
+    memset(machine->shapes, 0, sizeof machine->shapes);
+    memset(machine->slot_names, 0, sizeof machine->slot_names);
+    machine->shape_count = machine->slot_name_count = 0;
     print_machine(machine);
     job->succeeded = fflush(stdout) == 0 && !ferror(stdout);
 }

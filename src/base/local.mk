@@ -10,3 +10,5 @@ libtables_la_SOURCES += \
 	src/base/parallel.c src/base/parallel.h \
 	src/base/source.c src/base/source.h \
 	src/base/text.c src/base/text.h
+dist_doc_DATA += docs/architecture.md
+dist_doc_DATA += README.md NEWS.md

@@ -41,3 +41,4 @@ CLEANFILES += tables/builtin.c
 
 tables/builtin.c: tables/generate$(EXEEXT) $(TABLES)
 	$(AM_V_GEN)tables/generate$(EXEEXT) $(TABLES:%=$(srcdir)/%) >$@.tmp && mv $@.tmp $@
+dist_man_MANS += man/flixsched-tables.5

@@ -208,7 +208,7 @@ typedef struct Alias {
     uint8_t scratch_operands;
 } Alias;
 
-/* An operand list or a set of slots that has a name, by which an overlay can use it too. */
+/* An operand list or a set of slots that a table has named. */
 typedef struct Shape {
     StringId name;
     uint8_t operand_count, immediate_count;

@@ -110,8 +110,12 @@ void table_alias_statement(TableReader *reader)
     Machine *machine = reader->machine;
     const Words words = table_words(reader, 2, 2);
 
-    if (words.count && table_has_room(reader, machine->alias_count, ALIAS_LIMIT, "aliases"))
-        machine->aliases[machine->alias_count++] =
+    if (!words.count)
+        return;
+    const Alias *known =
+        machine_alias(machine, word_start(reader, words.at[0]), word_length(words.at[0]));
+    if (known || table_has_room(reader, machine->alias_count, ALIAS_LIMIT, "aliases"))
+        machine->aliases[known ? (uint32_t)(known - machine->aliases) : machine->alias_count++] =
             (Alias){table_name(reader, words.at[0]), word_opcode(reader, words.at[1]),
                     (uint8_t)table_number(reader, "scratch", 1, 0)};
 }

@@ -123,6 +123,13 @@ Shape table_shape(TableReader *reader, Words words)
         for (uint32_t i = 0; i < machine->shape_count; i++)
             if (word_is(reader, words.at[0], machine_string(machine, machine->shapes[i].name)))
                 return machine->shapes[i];
+        if (!memchr(word_start(reader, words.at[0]), ':', word_length(words.at[0])) &&
+            !word_is(reader, words.at[0], "imm") && !word_is(reader, words.at[0], "label")) {
+            table_fault(reader, words.at[0],
+                        "'%.*s' is neither an operand, such as ar:r@4, nor a shape",
+                        WORD_TEXT(reader, words.at[0]));
+            return shape;
+        }
     }
     for (uint32_t i = 0; i < words.count; i++)
         add_operand(reader, &shape, words.at[i]);

@@ -21,3 +21,4 @@ libcore_la_SOURCES += \
 	src/schedule/serial.c src/schedule/serial.h \
 	src/schedule/unpack.c src/schedule/unpack.h \
 	src/schedule/window.c src/schedule/window.h
+dist_doc_DATA += docs/scheduling.md

@@ -1,0 +1,131 @@
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "tests/support/support.h"
+
+#include <stdatomic.h>
+
+static void count_release(void *count)
+{
+    ++*(int *)count;
+}
+
+static void ask_too_much(void *arena)
+{
+    arena_raw(arena_child(arena), SIZE_MAX / 2, 4);
+}
+
+START_TEST(running_out_of_memory_unwinds_and_releases)
+{
+    Arena *arena = arena_create();
+    int released = 0;
+
+    arena_defer(arena_child(arena), count_release, &released);
+    ck_assert(!arena_guard(arena, ask_too_much, arena));
+    ck_assert_int_eq(released, 0);
+    arena_destroy(arena);
+    ck_assert_int_eq(released, 1);
+}
+END_TEST
+
+START_TEST(vectors_keep_their_items_as_they_grow)
+{
+    VEC(uint32_t) odd = {0}, even = {0};
+
+    for (uint32_t i = 0; i < 100000; i++) {
+        VEC_PUSH(test_arena(), odd, 2 * i + 1);
+        VEC_PUSH(test_arena(), even, 2 * i);
+    }
+    uint32_t wrong = 0;
+    for (uint32_t i = 0; i < odd.count; i++)
+        wrong += odd.at[i] != 2 * i + 1 || even.at[i] != 2 * i;
+    ck_assert_uint_eq(wrong, 0);
+}
+END_TEST
+
+static void visit(void *visits, uint32_t item, Worker *worker)
+{
+    ((atomic_uint *)visits)[item] += 1 + *NEW(worker->scratch, unsigned, 1);
+}
+
+static void fail_once(void *context, uint32_t item, Worker *worker)
+{
+    (void)context;
+    if (item == 7)
+        arena_fail(worker->scratch);
+}
+
+static void fail_in_parallel(void *arena)
+{
+    parallel_for(arena, 4, 100, fail_once, NULL);
+}
+
+START_TEST(threads_visit_each_item_once_and_pass_failure_on)
+{
+    atomic_uint *visits = NEW(test_arena(), atomic_uint, 1000);
+
+    parallel_for(test_arena(), 4, 1000, visit, visits);
+    for (unsigned i = 0; i < 1000; i++)
+        ck_assert_uint_eq(visits[i], 1);
+    ck_assert(!arena_guard(test_arena(), fail_in_parallel, test_arena()));
+}
+END_TEST
+
+START_TEST(the_earliest_findings_are_kept_whatever_their_order)
+{
+    const Source source = {.name = "f", .text = ""};
+    Diagnostics diagnostics = {.arena = test_arena(), .limit = 10};
+
+    for (uint32_t i = 0; i < 1000; i++) {
+        const uint32_t at = i * 389 % 1000;
+
+        diagnose(&diagnostics, RULE_H2, at % 2 ? SEVERITY_ERROR : SEVERITY_WARNING, &source,
+                 (Span){at, at}, "%u", at);
+    }
+    diagnostics_sort(&diagnostics);
+    ck_assert_uint_eq(diagnostics.count[SEVERITY_ERROR], 500);
+    ck_assert_uint_eq(diagnostics.kept.count, 20);
+    for (uint32_t i = 0; i < 20; i++)
+        ck_assert_uint_eq(diagnostics.kept.at[i]->span.begin, i < 10 ? 2 * i + 1 : 2 * (i - 10));
+}
+END_TEST
+
+START_TEST(positions_follow_origins)
+{
+    Source source = {.name = "main.s", .text = "one\r\ntwo\nthree\nfour", .size = 19};
+    Locator locator = {.arena = test_arena(), .source = &source};
+
+    VEC_PUSH(test_arena(), source.origins,
+             (Origin){.begin = 9, .place = {.file = "inc.s", .line = 40}});
+    const Position last = source_locate(&locator, 17), first = source_locate(&locator, 1);
+    ck_assert_str_eq(last.file, "inc.s");
+    ck_assert_uint_eq(last.line, 41);
+    ck_assert_uint_eq(last.column, 3);
+    ck_assert_str_eq(first.file, "main.s");
+    ck_assert_uint_eq(first.line_span.end, 3);
+}
+END_TEST
+
+START_TEST(words_and_hashes)
+{
+    ck_assert_uint_eq(edit_distance("l32i", 4, "l23i", 4), 1);
+    ck_assert_uint_eq(edit_distance("add", 3, "addmi", 5), 2);
+    ck_assert_uint_eq(edit_distance("", 0, "nop", 3), 3);
+    ck_assert_uint_ne(hash_combine(1, 0), hash_combine(2, 0));
+    ck_assert_uint_ne(hash_combine(1, 2), hash_combine(2, 1));
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("base");
+    TCase *all = tcase_create("all");
+
+    tcase_add_test(all, running_out_of_memory_unwinds_and_releases);
+    tcase_add_test(all, vectors_keep_their_items_as_they_grow);
+    tcase_add_test(all, threads_visit_each_item_once_and_pass_failure_on);
+    tcase_add_test(all, the_earliest_findings_are_kept_whatever_their_order);
+    tcase_add_test(all, positions_follow_origins);
+    tcase_add_test(all, words_and_hashes);
+    suite_add_tcase(suite, all);
+    return suite;
+}
