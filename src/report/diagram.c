@@ -141,11 +141,23 @@ static void draw_step(Arena *scratch, const Canvas *canvas, uint32_t index)
     text_put(out, "</g>");
 }
 
+/* A value that is ready well before it is read is drawn faintly. */
+static const char *arrow_class(const Canvas *canvas, const Dependence *dependence)
+{
+    const uint32_t ready = row_of(canvas, dependence->from)->cycle + dependence->latency;
+
+    if (dependence->stalls)
+        return "stalls";
+    if (dependence->on_chain)
+        return "chain";
+    return ready < row_of(canvas, dependence->to)->cycle ? "plain slack" : "plain";
+}
+
 /* From the producer's write to the consumer's read, which for a carried value is in the next pass.
  */
 static void draw_arrow(const Canvas *canvas, const Dependence *dependence)
 {
-    const char *kind = dependence->stalls ? "stalls" : dependence->on_chain ? "chain" : "plain";
+    const char *kind = arrow_class(canvas, dependence);
     const int x0 = x_of(canvas, row_of(canvas, dependence->from)->cycle + dependence->write_stage) +
                    canvas->cell / 2;
     const int x1 = x_of(canvas, read_cycle(canvas, dependence)) + canvas->cell / 2;

@@ -17,11 +17,11 @@ typedef struct Study {
     Lineages lineages;
 } Study;
 
-Subject subject_of(Arena *arena, const Program *program, bool trust_likely, unsigned jobs)
+Subject subject_of(Arena *arena, const Program *program, const Permits *permits, unsigned jobs)
 {
     Subject subject = {program,
                        timing_compute(arena, program, jobs),
-                       permits_learn(arena, program, trust_likely),
+                       permits,
                        {.arena = arena, .source = &program->source}};
 
     source_locate(&subject.locator, program->source.size);
@@ -88,6 +88,7 @@ static void mark_chain(Arena *arena, LoopFacts *facts)
 {
     Timeline *timeline = &facts->timeline;
     uint32_t *feeder = NEW(arena, uint32_t, timeline->steps.count);
+    Dependence **links = NEW(arena, Dependence *, timeline->steps.count);
     Tally step_of = {.arena = arena};
 
     for (uint32_t i = 0; i < timeline->steps.count; i++)
@@ -103,11 +104,18 @@ static void mark_chain(Arena *arena, LoopFacts *facts)
     for (uint32_t i = 0; i < facts->chain.count; i++)
         feeder[facts->chain.at[(i + 1) % facts->chain.count]] = facts->chain.at[i];
     for (uint32_t i = 0; i < timeline->dependences.count; i++) {
-        Dependence *dependence = &timeline->dependences.at[i];
+        Dependence *dependence = &timeline->dependences.at[i], **link = &links[dependence->to];
 
-        dependence->on_chain = timeline->steps.at[dependence->to].on_chain &&
-                               feeder[dependence->to] == dependence->from;
+        if (!timeline->steps.at[dependence->to].on_chain ||
+            feeder[dependence->to] != dependence->from)
+            continue;
+        if (!*link || dependence->latency > (*link)->latency ||
+            strcmp(dependence->reg, facts->bounds.through) == 0)
+            *link = dependence;
     }
+    for (uint32_t i = 0; i < timeline->steps.count; i++)
+        if (links[i])
+            links[i]->on_chain = true;
 }
 
 static LoopFacts loop_facts(const Study *study, const Loop *loop)

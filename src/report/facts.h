@@ -145,7 +145,7 @@ typedef struct Subject {
     Locator locator; /* Complete, so that it no longer changes. */
 } Subject;
 
-Subject subject_of(Arena *arena, const Program *program, bool trust_likely, unsigned jobs);
+Subject subject_of(Arena *arena, const Program *program, const Permits *permits, unsigned jobs);
 /* Blocks get their dependences only with `block_dependences`; loops always do. */
 FunctionFacts facts_of(Arena *arena, const Subject *subject, FunctionId id, bool block_dependences);
 

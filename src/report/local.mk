@@ -33,4 +33,4 @@ src/report/page_css.inc: src/report/page.css
 	$(AM_V_GEN)$(MKDIR_P) src/report && \
 	sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n",/' $(srcdir)/src/report/page.css >$@.new && mv $@.new $@
 
-dist_doc_DATA += docs/ci.md docs/report.md
+dist_doc_DATA += docs/ci.md docs/report.md docs/report.png

@@ -108,15 +108,14 @@ static void say_registers(Speaker *speaker, const Totals *totals)
         const unsigned used = registers_in(machine, totals->used, file);
 
         if (used || totals->live[file])
-            text_printf(&speaker->text, "%s%s: %u live, %u used of %u",
-                        speaker->text.count ? "; " : "",
+            text_printf(&speaker->text, "%s%s %u live, %u/%u used", speaker->text.count ? "; " : "",
                         machine_string(machine, machine->files[file].prefix), totals->live[file],
                         used, machine->files[file].count);
     }
     say(speaker, "registers");
 }
 
-static void say_multiplies(Speaker *speaker, Multiplies multiplies)
+static void say_multiplies(Speaker *speaker, Multiplies multiplies, bool with_core)
 {
     Text *out = &speaker->text;
 
@@ -127,7 +126,7 @@ static void say_multiplies(Speaker *speaker, Multiplies multiplies)
     text_ratio(out, multiplies.count, multiplies.cycles);
     text_printf(out, " a cycle, %u%% of these opcodes' peak of %u",
                 (unsigned)((multiplies.count * 100 + possible / 2) / possible), multiplies.peak);
-    if (speaker->overview->peak_multiplies > multiplies.peak)
+    if (with_core && speaker->overview->peak_multiplies > multiplies.peak)
         text_printf(out, " (core: %u)", speaker->overview->peak_multiplies);
     say(speaker, "MACs");
 }
@@ -153,7 +152,7 @@ Statements function_statements(Arena *arena, const Overview *overview,
     say_budget(&speaker, function->budget, (Rate){function->cycles, 1});
     put_size(&speaker.text, &function->totals);
     say(&speaker, "size");
-    say_multiplies(&speaker, function->multiplies);
+    say_multiplies(&speaker, function->multiplies, true);
     say_registers(&speaker, &function->totals);
     return speaker.said;
 }
@@ -219,7 +218,7 @@ Statements loop_statements(Arena *arena, const Overview *overview, const LoopFac
     say_pass(&speaker, loop);
     say_budget(&speaker, loop->budget, loop->rate);
     say_bounds(&speaker, loop);
-    say_multiplies(&speaker, loop->multiplies);
+    say_multiplies(&speaker, loop->multiplies, false);
     text_put(out, loop->zero_overhead ? "zero-overhead" : "closed by a branch");
     if (loop->zero_overhead)
         text_printf(out, ", %s the %u-byte loop buffer",

@@ -96,9 +96,11 @@ bool report_write(Arena *arena, const ReportRequest *request, Text *out)
         return false;
     job.overview = (Overview){program->machine, program->source.name, job.entries.count,
                               multiplies_peak(program->machine), program->incomplete};
-    job.input = subject_of(arena, program, request->trust_likely, request->jobs);
+    const Permits *permits = permits_learn(arena, program, request->trust_likely);
+
+    job.input = subject_of(arena, program, permits, request->jobs);
     if (scheduled && scheduled->functions.count == program->functions.count)
-        job.scheduled = subject_of(arena, scheduled, request->trust_likely, request->jobs);
+        job.scheduled = subject_of(arena, scheduled, permits, request->jobs);
     Arena *scratch = arena_child(arena);
 
     job.writer->begin(scratch, &job.overview, out);

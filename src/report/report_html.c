@@ -109,19 +109,33 @@ static void put_ports(Text *out, const Row *row)
             text_printf(out, "%u%s ", row->ports[port], letters[port]);
 }
 
-/* `loop` may be NULL. */
-static void put_table(Page *page, const Timeline *timeline, const LoopFacts *loop)
+/* The slots in use share the width. Returns how many slots there are; `loop` may be NULL. */
+static unsigned put_table_heading(Text *out, const Timeline *timeline, const LoopFacts *loop)
 {
-    Text *out = page->out;
-    unsigned columns = 1;
+    unsigned columns = 1, used = 0;
 
     for (uint32_t i = 0; i < timeline->rows.count; i++)
         columns = MAX(columns, timeline->rows.at[i].slot_count);
-    text_put(out, "<div class=\"scroll\"><table><tr><th>cycle<th>line<th>format");
-    for (unsigned slot = 0; slot < columns; slot++)
-        text_printf(out, "<th%s>slot %u",
-                    loop && loop->usage.at[slot].limiting ? " class=\"limiting\"" : "", slot);
+    for (uint32_t i = 0; i < timeline->steps.count; i++)
+        used |= timeline->steps.at[i].slot < columns ? 1U << timeline->steps.at[i].slot : 1;
+    text_put(out, "<tr><th>cycle<th>line<th>format");
+    for (unsigned slot = 0; slot < columns; slot++) {
+        text_put(out, loop && loop->usage.at[slot].limiting ? "<th class=\"limiting\"" : "<th");
+        if (used >> slot & 1)
+            text_printf(out, " style=\"width:%d%%\"", 100 / __builtin_popcount(used));
+        text_printf(out, ">slot %u", slot);
+    }
     text_put(out, "<th title=\"memory, store, vector read, vector write, accumulate\">ports");
+    return columns;
+}
+
+static void put_table(Page *page, const Timeline *timeline, const LoopFacts *loop)
+{
+    Text *out = page->out;
+
+    text_put(out, "<div class=\"scroll\"><table>");
+    const unsigned columns = put_table_heading(out, timeline, loop);
+
     for (uint32_t i = 0; i < timeline->rows.count; i++) {
         const Row *row = &timeline->rows.at[i];
 
@@ -205,23 +219,26 @@ static void put_loop_alone(Page *page, const FunctionFacts *function, const Loop
 }
 
 /* A schedule keeps loops in their order, and adds only remainders. */
-static bool put_paired_loops(Page *page)
+static void put_paired_loops(Page *page, bool innermost)
 {
     const FunctionFacts *input = page->chapter->input, *scheduled = page->chapter->scheduled;
 
-    if (!scheduled || count_counterparts(input) != count_counterparts(scheduled))
-        return false;
     for (uint32_t i = 0, other = 0; i < input->loops.count; i++) {
-        if (!stands_for_input(&input->loops.at[i]))
+        const LoopFacts *before = &input->loops.at[i];
+
+        if (!stands_for_input(before))
             continue;
         while (!stands_for_input(&scheduled->loops.at[other]))
             other++;
+        const LoopFacts *after = &scheduled->loops.at[other++];
+
+        if (before->innermost != innermost)
+            continue;
         text_put(page->out, "<div class=\"sides loop\">");
-        put_loop(page, input, &input->loops.at[i], NULL);
-        put_loop(page, scheduled, &scheduled->loops.at[other++], &input->loops.at[i]);
+        put_loop(page, input, before, NULL);
+        put_loop(page, scheduled, after, before);
         text_put(page->out, "</div>");
     }
-    return true;
 }
 
 static void put_summary(Page *page, const FunctionFacts *function)
@@ -232,25 +249,39 @@ static void put_summary(Page *page, const FunctionFacts *function)
     text_put(page->out, "</section>");
 }
 
-static void put_rest(Page *page, const FunctionFacts *function)
+static void put_block(Page *page, const FunctionFacts *function, uint32_t index)
+{
+    const Timeline *block = &function->blocks.at[index];
+
+    text_put(page->out, "<div><h4>");
+    phrase_block(&page->phrase, block, function->site.file);
+    put_phrase(page);
+    text_put(page->out, "</h4>");
+    if (block->dependences.count)
+        put_diagram(page, block, false);
+    put_table(page, block, NULL);
+    text_put(page->out, "</div>");
+}
+
+static void put_side_heading(Page *page, const FunctionFacts *function)
 {
     open_side(page, function);
-    text_put(page->out, "</h3>");
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        const Timeline *block = &function->blocks.at[i];
+    text_put(page->out, "</h3></section>");
+}
 
-        text_put(page->out, "<h4>");
-        phrase_block(&page->phrase, block, function->site.file);
-        put_phrase(page);
-        text_put(page->out, "</h4>");
-        if (block->dependences.count)
-            put_diagram(page, block, false);
-        put_table(page, block, NULL);
-    }
+static void put_blocks(Page *page, const FunctionFacts *function)
+{
+    text_put(page->out, "<div>");
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        put_block(page, function, i);
+    text_put(page->out, "</div>");
+}
+
+static void put_remainders(Page *page, const FunctionFacts *function)
+{
     for (uint32_t i = 0; i < function->loops.count; i++)
         if (!stands_for_input(&function->loops.at[i]))
             put_loop_alone(page, function, &function->loops.at[i]);
-    text_put(page->out, "</section>");
 }
 
 static void put_loops(Page *page, const FunctionFacts *function)
@@ -265,6 +296,31 @@ static void for_both(Page *page, void (*put)(Page *, const FunctionFacts *))
     put(page, page->chapter->input);
     if (page->chapter->scheduled)
         put(page, page->chapter->scheduled);
+}
+
+static void side_by_side(Page *page, void (*put)(Page *, const FunctionFacts *))
+{
+    text_put(page->out, "<div class=\"sides\">");
+    for_both(page, put);
+    text_put(page->out, "</div>");
+}
+
+/* Each block stands beside its schedule, unless pipelining added some. */
+static void put_rest(Page *page)
+{
+    const FunctionFacts *input = page->chapter->input, *scheduled = page->chapter->scheduled;
+    const bool paired = scheduled && scheduled->blocks.count == input->blocks.count;
+
+    side_by_side(page, put_side_heading);
+    if (!paired)
+        side_by_side(page, put_blocks);
+    for (uint32_t i = 0; paired && i < input->blocks.count; i++) {
+        text_put(page->out, "<div class=\"sides\">");
+        put_block(page, input, i);
+        put_block(page, scheduled, i);
+        text_put(page->out, "</div>");
+    }
+    for_both(page, put_remainders);
 }
 
 static void put_heading(Page *page)
@@ -297,16 +353,19 @@ static void write_chapter(Arena *scratch, const Chapter *chapter, Text *out)
                  (int64_t)DRAWN_OPERATIONS - chapter->operations_before};
 
     put_heading(&page);
-    if (!put_paired_loops(&page))
+    if (chapter->scheduled &&
+        count_counterparts(chapter->input) == count_counterparts(chapter->scheduled)) {
+        put_paired_loops(&page, true);
+        put_paired_loops(&page, false);
+    } else {
         for_both(&page, put_loops);
-    text_put(page.out, "<div class=\"sides\">");
-    for_both(&page, put_summary);
-    text_put(page.out, chapter->input->loops.count
-                           ? "</div><details><summary>The rest of the function</summary>"
-                           : "</div><details open><summary>Blocks</summary>");
-    text_put(page.out, "<div class=\"sides\">");
-    for_both(&page, put_rest);
-    text_put(page.out, "</div></details></details>\n");
+    }
+    side_by_side(&page, put_summary);
+    text_put(out, chapter->input->loops.count
+                      ? "<details><summary>The rest of the function</summary>"
+                      : "<details open><summary>Blocks</summary>");
+    put_rest(&page);
+    text_put(out, "</details></details>\n");
 }
 
 static void put_key_entry(Text *out, const char *class, const char *shape, const char *meaning)

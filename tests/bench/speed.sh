@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # Whole commands against GNU as, llvm-mc and the library.
 
+declare -A first_peers
+
 # timed_row NAME COUNT [CELL...]: the last measurement, on so many instructions.
 timed_row() {
     row "$1" "$(calc %.3f "$wall")" "$(calc %.3f "$cpu")" "$(calc %.2f "$2 / $wall / 1e6")" \
@@ -14,6 +16,7 @@ peer() {
         row "$1 is not installed"
     elif measure 0 1 "${@:3}"; then
         peer_name=${1%%,*} peer_rate=$(calc %f "$2 / $wall") peer_mib=$mib
+        : "${first_peers[$peer_name]:=$peer_rate $peer_mib $peer_name}"
         timed_row "$1" "$2"
     fi
 }
@@ -60,15 +63,17 @@ scalar_rows() {
     assembler_rows "$3" "$small"
 }
 
-# Neither peer takes bundles, so these rows stand alone.
+# Neither peer takes bundles, so these rows are compared with their rates on GCC's output.
 vector_rows() {
     local large small
     vector_input 1000000 work/vector-large.s
     vector_input 200000 work/vector-small.s
     large=$(instructions work/vector-large.s) small=$(instructions work/vector-small.s)
-    speed_table "Bundled vector kernels: check on $large operations, the rest on $small"
-    peer_name=
-    ours check "$large" '' '' check work/vector-large.s
+    speed_table "Bundled vector kernels: check on $large operations, the rest on $small; peers as in the first table"
+    read -r peer_rate peer_mib peer_name <<<"${first_peers[llvm-mc]-}"
+    ours check "$large" 2 1 check work/vector-large.s
+    read -r peer_rate peer_mib peer_name <<<"${first_peers[GNU as]-}"
+    ours 'schedule -O1' "$small" 2 0.25 schedule --werror -O1 work/vector-small.s
     assembler_rows work/vector-small.s "$small"
 }
 
@@ -94,7 +99,7 @@ startup_row() {
 bench_startup() {
     local small=work/small.s peer_wall=
     "$tools/generate" blocks 2 | sed '$d' >"$small"
-    "$tools/generate" block 9 | sed -n '6,$p' >>"$small"
+    "$tools/generate" block 5 | sed -n '6,$p' >>"$small"
     sed -i -e 's/mull/add/' -e '/^f0:/a\\tmovi a2, 0x400\n\tmov a3, a2' "$small"
     "$flixsched" schedule -q -o work/small-scheduled.s "$small"
     echo 'Opcode_add_Slot_inst_encode' >work/symbols
