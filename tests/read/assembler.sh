@@ -45,7 +45,7 @@ library=$(xtensa-lx106-elf-gcc --specs=picolibc.specs -print-file-name=libc.a 2>
 [ -f "$library" ] || library=$(xtensa-lx106-elf-gcc -print-libgcc-file-name)
 for flags in -d -dr '-drC --no-show-raw-insn'; do
     # shellcheck disable=SC2086
-    xtensa-lx106-elf-objdump $flags "$library" | sed 30000q >library.lst || true
-    expect 0 "$describe" library.lst
-    has stdout 'call0'
+    xtensa-lx106-elf-objdump $flags "$library" >library.lst
+    expect 0 "$FLIXSCHED" check library.lst
+    has stdout '\(at [0-9a-f]+ <[a-z_]+\+0x'
 done

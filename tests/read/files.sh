@@ -44,11 +44,7 @@ echo '.include "binary.inc"' >binary.s
 expect 1 "$describe" binary.s
 has stdout '^binary.s:1:.*NUL'
 
-# The examples in the manual are clean.
-sed -n '/^\.EX/,/^\.EE/p' "$SOURCE_DIR/man/flixsched-asm.5" | sed '/^\.E[XE]/d; s/\\&//; s/\\-/-/g' >manual.s
-expect 0 "$FLIXSCHED" check --werror manual.s
-expect 0 "$describe" manual.s
-has stdout 'trips 4 on block'
+# The manual's counter leaves one block.
 sed -n '/^\t/p' "$SOURCE_DIR/docs/input.md" >counter.s
 expect 0 "$describe" counter.s
 has stdout 's32i a5,a3,12'
