@@ -115,7 +115,7 @@ typedef struct LoopFacts {
     LoopRole role;
     uint32_t unrolled; /* Iterations a pass. */
     Rate rate;
-    uint32_t budget; /* NONE if it has none. */
+    uint32_t budget; /* For a pass; NONE if it has none. */
     Totals totals;
     const char *unbounded; /* Why there are no bounds, or NULL. */
     bool path_only;        /* The bounds are those of the slowest path, through registers only. */

@@ -216,7 +216,8 @@ Statements loop_statements(Arena *arena, const Overview *overview, const LoopFac
     Text *out = &speaker.text;
 
     say_pass(&speaker, loop);
-    say_budget(&speaker, loop->budget, loop->rate);
+    say_budget(&speaker, loop->budget,
+               (Rate){loop->rate.cycles, loop->rate.iterations / loop->unrolled});
     say_bounds(&speaker, loop);
     say_multiplies(&speaker, loop->multiplies, false);
     text_put(out, loop->zero_overhead ? "zero-overhead" : "closed by a branch");
