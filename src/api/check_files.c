@@ -28,8 +28,7 @@ static void check_file(const Survey *survey, const Source *written, Batch *batch
 {
     const Job *job = survey->job;
     const bool alone = job->input_count == 1 || written->size >= LARGE_FILE;
-    const CheckOptions check = {
-        .strict = job->options->strict, .skipped = 0, .jobs = alone ? job->jobs : 1};
+    const CheckOptions check = {.strict = job->options->strict, .jobs = alone ? job->jobs : 1};
     const ReadOptions read = job_read_options(job);
     Diagnostics diagnostics = job_diagnostics(job, scratch);
     Checked checked = {.diagnostics = &diagnostics};

@@ -2,6 +2,7 @@
 #include "cli/assembler.h"
 
 #include "cli/cli.h"
+#include "cli/save.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -17,14 +18,6 @@ const char *file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-static bool same_file(const struct stat *status, const char *path)
-{
-    struct stat other;
-
-    return stat(path, &other) == 0 && other.st_dev == status->st_dev &&
-           other.st_ino == status->st_ino;
-}
-
 /* A program, but neither this one nor a link to another installation of it. */
 static bool is_assembler(const char *path, const char *program)
 {
@@ -32,8 +25,8 @@ static bool is_assembler(const char *path, const char *program)
     struct stat status;
 
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0 &&
-           !same_file(&status, "/proc/self/exe") &&
-           !(strchr(program, '/') && same_file(&status, program)) && realpath(path, target) &&
+           !same_file(path, "/proc/self/exe") &&
+           !(strchr(program, '/') && same_file(path, program)) && realpath(path, target) &&
            strcmp(file_name(target), PACKAGE_NAME) != 0;
 }
 

@@ -46,9 +46,9 @@ static int show_help(const Command *command)
 
 static int refuse_command(const char *name)
 {
-    trouble("there is no %s '%s'; try 'flixsched --help'", name[0] == '-' ? "option" : "command",
-            name);
-    return EXIT_TROUBLE;
+    if (name[0] == '-')
+        return trouble("a command must come before '%s'; try 'flixsched --help'", name);
+    return trouble("there is no command '%s'; try 'flixsched --help'", name);
 }
 
 static int run(const Command *command, int argc, char **argv)

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/option_table.h"
+#include "cli/save.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -162,20 +163,32 @@ static size_t standard_input_uses(const Words *names)
     return count;
 }
 
+/* Only a schedule can stand in for its input. */
+static bool would_lose_input(const Settings *settings, const Command *command)
+{
+    const Words *operands = &settings->operands;
+
+    for (size_t i = 0; settings->output && i < operands->count; i++)
+        if (same_file(settings->output, operands->at[i]))
+            return !(command->groups & GROUP_SCHEDULE);
+    return false;
+}
+
 static bool operands_suit(const Settings *settings, const Command *command)
 {
     const Words *operands = &settings->operands;
-    const bool baseline_is_piped = settings->baseline && !strcmp(settings->baseline, "-");
+    const size_t piped = standard_input_uses(operands) + standard_input_uses(&settings->tables) +
+                         (settings->baseline && !strcmp(settings->baseline, "-"));
 
     if (operands->count < command->least_operands)
         trouble("%s needs %s", command->name, command->operands);
     else if (operands->count > command->most_operands)
         trouble("%s takes only %s, so '%s' is too many", command->name, command->operands,
                 operands->at[command->most_operands]);
-    else if (standard_input_uses(operands) + standard_input_uses(&settings->tables) +
-                 baseline_is_piped >
-             1)
+    else if (piped > 1)
         trouble("standard input can be read only once");
+    else if (would_lose_input(settings, command))
+        trouble("%s is an input, so %s will not write over it", settings->output, command->name);
     else
         return true;
     return false;

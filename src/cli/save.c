@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,10 +67,14 @@ static int write_all(int descriptor, const char *bytes, size_t size)
     while (size) {
         const ssize_t written = write(descriptor, bytes, size);
 
-        if (written < 0)
+        if (written >= 0) {
+            bytes += written;
+            size -= (size_t)written;
+        } else if (errno == EAGAIN) {
+            (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
             return errno;
-        bytes += written;
-        size -= (size_t)written;
+        }
     }
     return 0;
 }
@@ -224,4 +229,12 @@ bool holds_something(const char *path)
 
     return strcmp(path, "-") != 0 && descriptor_named(path) == NO_DESCRIPTOR &&
            stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }

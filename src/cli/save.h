@@ -11,6 +11,8 @@ bool save(const char *path, const char *bytes, size_t size);
 
 /* Whether the path leads to a regular file that is not empty. */
 bool holds_something(const char *path);
+/* Whether both paths lead to one regular file. */
+bool same_file(const char *a, const char *b);
 
 /* For what was printed through stdio; returns the exit status that its fate calls for. */
 int flush_standard_output(void);

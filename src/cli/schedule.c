@@ -8,9 +8,6 @@
 
 static void show_summary(const char *name, const flixsched_summary *summary)
 {
-    if (summary->expanded)
-        (void)fprintf(stderr, "%s: note: the output is the expansion of its macros and includes\n",
-                      name);
     (void)fprintf(stderr,
                   "%s: %" PRIu64 " -> %" PRIu64 " cycles%s, %" PRIu64 " -> %" PRIu64
                   " bytes; %" PRIu32 " region%s proved",
@@ -93,6 +90,9 @@ static int schedule(Settings *settings)
     const flixsched_summary summary = result.summary;
     const int status = finish(settings, &result);
 
+    if (status == EXIT_SUCCESS && summary.expanded)
+        (void)fprintf(stderr, "%s: note: the output is the expansion of its macros and includes\n",
+                      input.name);
     if (status == EXIT_SUCCESS && !settings->quiet)
         show_summary(input.name, &summary);
     return status;

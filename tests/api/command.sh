@@ -40,6 +40,8 @@ refused "not 'html'" check --format=html clean.s
 refused "not 'sarif'" report --format=sarif clean.s
 refused "'slot' is not a warning" check -Wno-slot clean.s
 refused 'only once' verify - -
+refused 'is an input' report -o ./clean.s clean.s
+refused 'command must come before' -O1 schedule clean.s
 refused 'cannot read absent.s: No such file' schedule absent.s
 refused 'cannot read \.: Is a directory' report .
 refused "no function 'g'" report --function g saxpy_f32.s
