@@ -87,7 +87,8 @@ LoopRole loop_role(const Program *program, BlockId block)
     /* With no guard there is no such label, and only the epilogue lies in between. */
     for (BlockId back = 2; zero_overhead && back <= MIN(block, 3); back++)
         if (body[-(int)back].loop_head != NONE && is_kernel(program, block - back) &&
-            body[1 - (int)back].next == block + 2 - back)
+            body[1 - (int)back].next == block + 2 - back &&
+            loop_pass_iterations(program, block - back) > 1)
             return LOOP_REMAINDER;
     return LOOP_PLAIN;
 }

@@ -63,10 +63,10 @@ static int32_t plan_zero_overhead(const Planner *self, int32_t minimum)
     if (shift)
         add(self, &dispatch->start, kit_op(kit, kit->shift_right, passes, beyond_ramp, shift));
     add(self, &dispatch->start, kit_op(kit, kit->loop_unless_zero, passes, 0, 0));
-    if (!shift) {
+    if (!shift && dispatch->guard.count)
         add(self, &dispatch->leave, kit_op(kit, kit->jump, 0, 0, 0));
+    if (!shift)
         return minimum;
-    }
     Op remainder = kit_op(kit, kit->extract, counter, counter, 0);
     remainder.imm[1] = shift;
     if (lasts && self->ramp % self->pass)

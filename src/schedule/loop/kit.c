@@ -76,14 +76,17 @@ Op op_early(const Machine *machine, const Op *op)
 bool op_is_pure(const Machine *machine, const Op *op)
 {
     const Opcode *info = op_info(machine, op);
+    bool has_result = false;
 
     if (info->traits || info->memory.kind != MEMORY_NONE || info->action == ACTION_READ_STATE ||
         info->action == ACTION_QUOTIENT || info->action == ACTION_REMAINDER)
         return false;
-    ACCESS_EACH (access, machine, op)
+    ACCESS_EACH (access, machine, op) {
         if (access->write && access->operand == NO_OPERAND)
             return false;
-    return true;
+        has_result |= access->write != 0;
+    }
+    return has_result; /* One with none, such as a prefetch, is there for some other effect. */
 }
 
 Effects op_effects(const Machine *machine, const Op *op)
