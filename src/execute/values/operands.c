@@ -119,7 +119,7 @@ void builder_set_lane_type(Builder *builder, Word name, bool scalar)
     }
     builder->lane_type = named->type;
     builder->plan.format = named->format;
-    builder_set_lanes(builder, scalar ? 1 : VECTOR_BITS / named->type.bits);
+    builder_set_lanes(builder, scalar ? 1U : (unsigned)VECTOR_BITS / named->type.bits);
 }
 
 uint8_t builder_port(const Builder *builder, Word name)
