@@ -71,8 +71,12 @@ void check_loop_end(const Checker *checker, BlockId id, const Op *loop)
     }
     while (program->blocks.at[end - 1].section != block->section)
         end--;
-    if (end - 1 != id)
-        check_last_bundle(checker, block_last_bundle(program, &program->blocks.at[end - 1]), loop);
-    else if (label->value == block->address + block_bytes(program, block))
+    const Block *last = &program->blocks.at[end - 1];
+    /* Data or padding before the label may spell the body's real last instruction. */
+    if (label->value != last->address + block_bytes(program, last))
+        return;
+    if (last == block)
         report_label(checker, bundle, loop, "has an empty body");
+    else
+        check_last_bundle(checker, block_last_bundle(program, last), loop);
 }

@@ -19,6 +19,9 @@ f:	loopnez a2, 1f
 1:	loop a2, 1f
 	rsr a3, lbeg
 1:	loop a2, 1f
+	call8 f
+	.byte 0x3d, 0xf0
+1:	loop a2, 1f
 	bnez a3, 1f
 1:	{ loop.w15 a2, 1f; nop }
 	.section .text.other, "ax"
