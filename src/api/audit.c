@@ -57,13 +57,14 @@ static Diagnostics errors_in(Arena *arena, const Program *program, unsigned jobs
     return errors;
 }
 
-/* An error that scheduling cannot mend is the input's; any other is ours. */
-static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors, const bool *frozen,
+/* An error that outlasts scheduling is the input's if the same function broke the same rule. */
+static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors,
                   Diagnostics *diagnostics)
 {
     const Program *input = auditor->pairing.program[BEFORE],
                   *output = auditor->pairing.program[AFTER];
     const Diagnostics inherited = errors_in(diagnostics->arena, input, 1);
+    uint32_t *broken = NEW(arena, uint32_t, input->functions.count);
 
     for (uint32_t i = 0; i < errors->kept.count; i++) {
         const Diagnostic *error = errors->kept.at[i];
@@ -71,6 +72,7 @@ static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors, con
             MIN(output->blocks.at[block_holding(output, error->span.begin)].function,
                 input->functions.count - 1);
 
+        broken[id] |= RULE_BIT(error->rule);
         auditor->faults[id] = (Fault){arena_printf(arena, "broke a rule: %s", error->message),
                                       function_span(input, id)};
     }
@@ -79,8 +81,7 @@ static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors, con
         const Block *block = &input->blocks.at[block_holding(input, error->span.begin)];
         Diagnostic *copy = NULL;
 
-        if (error->rule == RULE_LOOP_END || (block->flags & BLOCK_PROTECTED) ||
-            frozen[block->function])
+        if (broken[block->function] & RULE_BIT(error->rule))
             copy = diagnostic_open(diagnostics, error->rule, error->severity, error->source,
                                    error->span);
         if (copy)
@@ -103,7 +104,7 @@ static void set_back(const Auditor *auditor, FunctionId id, const Setbacks *setb
     Diagnostic *finding = diagnose(
         diagnostics, RULE_SCHEDULE, setbacks->frozen[id] ? SEVERITY_ERROR : SEVERITY_WARNING,
         &input->source, fault->span, "%s is %s, as its schedule %s", function_name(input, id),
-        was_pipelined ? "not pipelined" : "left as it was", fault->reason);
+        was_pipelined ? "not pipelined" : "left in its order", fault->reason);
 
     diagnostic_note(diagnostics, finding, NULL, fault->span,
                     "this is a fault of flixsched; please report it");
@@ -121,7 +122,7 @@ Audit audit_schedule(Arena *arena, const Program *input, const Liveness *livenes
     Audit audit = {errors.kept.count == 0, auditor.pairing.regions.count};
 
     if (errors.kept.count)
-        blame(arena, &auditor, &errors, setbacks->frozen, diagnostics);
+        blame(arena, &auditor, &errors, diagnostics);
     if (diagnostics->count[SEVERITY_ERROR])
         return audit;
     parallel_for(arena, jobs, input->functions.count, audit_function, &auditor);

@@ -22,15 +22,9 @@ typedef struct {
     Scheduled result;
 } Draft;
 
-/* Reads the edited text back, and lets go of the program before it. */
-static bool revise(Draft *draft, Edits edits)
+/* Reads a text that lives in `home`, and lets go of the program before it. */
+static void read_back(Draft *draft, Arena *home, Text text)
 {
-    const Program *program = draft->pass.program;
-
-    if (edits.count == 0 || draft->unreadable.count[SEVERITY_ERROR])
-        return false;
-    Arena *home = arena_child(draft->arena);
-    const Text text = edits_apply(home, &program->source, &edits);
     arena_destroy(draft->home);
     draft->home = draft->pass.arena = home;
     draft->unreadable = (Diagnostics){.arena = home, .limit = 1};
@@ -41,6 +35,14 @@ static bool revise(Draft *draft, Edits edits)
     draft->pass.tight =
         draft->cautious ? reach_tight_blocks(home, draft->pass.program, draft->pass.options) : NULL;
     draft->timing = NULL;
+}
+
+static bool revise(Draft *draft, Edits edits)
+{
+    if (edits.count == 0 || draft->unreadable.count[SEVERITY_ERROR])
+        return false;
+    Arena *home = arena_child(draft->arena);
+    read_back(draft, home, edits_apply(home, &draft->pass.program->source, &edits));
     return true;
 }
 
@@ -107,6 +109,21 @@ static void widen_branches(Draft *draft)
         revise(draft, reach_widen(&draft->pass));
 }
 
+/* A serial schedule is bundled too, as its cycles are those of the bundles. */
+static void schedule_all_blocks(Draft *draft)
+{
+    Edits serial = {0};
+    const Edits bundled = schedule_blocks(&draft->pass, &serial);
+    Arena *home = draft->pass.options->serial ? arena_child(draft->arena) : NULL;
+    const Text text = home ? edits_apply(home, &draft->pass.program->source, &serial) : (Text){0};
+
+    revise(draft, bundled);
+    widen_branches(draft);
+    draft->result.cycles_after = scheduled_cycles(draft);
+    if (home)
+        read_back(draft, home, text);
+}
+
 static void propose(Draft *draft)
 {
     Pass *pass = &draft->pass;
@@ -116,11 +133,7 @@ static void propose(Draft *draft)
         pass->liveness = liveness_in(draft->home, pass->program);
     if (draft->unreadable.count[SEVERITY_ERROR])
         return;
-    revise(draft, schedule_blocks(pass));
-    widen_branches(draft);
-    draft->result.cycles_after = scheduled_cycles(draft);
-    if (options->serial)
-        revise(draft, finish_serial(pass));
+    schedule_all_blocks(draft);
     for (unsigned round = 0; options->bubbles && round < BUBBLE_ROUNDS; round++) {
         if (!revise(draft, finish_bubbles(pass, timing_of(draft), round < EDGE_ROUNDS)) &&
             round >= EDGE_ROUNDS)
@@ -187,7 +200,7 @@ static void locate_in_input(Draft *draft, const Pass *fresh)
     pass.options = &in_order;
     pass.arena = draft->arena;
     *pass.diagnostics = (Diagnostics){.arena = draft->arena};
-    schedule_blocks(&pass);
+    schedule_blocks(&pass, &(Edits){0});
 }
 
 Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOptions *read_options,

@@ -90,7 +90,7 @@ static void step_one(const Machine *machine, const LineageState *old, LineageSta
             const bool derived = roots && (computes || access->read);
 
             state->reg[reg] = result_of(machine, old, op, access->operand, mixed);
-            state->roots[reg] = derived ? roots : (uint16_t)(1U << reg);
+            state->roots[reg] = (uint16_t)(derived ? roots : 1U << reg);
         } else if (access->write && computes && !(info->traits & TRAIT_CONTROL))
             state->elsewhere |= mixed.involves;
     }

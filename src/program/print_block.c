@@ -158,19 +158,9 @@ static void extend_forward(Printer *printer)
 /* The index in the block of the operation that was written there, or NONE. */
 static uint32_t op_index(const Printer *printer, const Op *op)
 {
-    uint32_t low = 0, high = op->span.end > op->span.begin ? printer->op_count : 0;
+    const OpId id = block_op_written_at(printer->program, printer->block, op->span);
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (printer->ops[middle].span.begin == op->span.begin)
-            return middle;
-        if (printer->ops[middle].span.begin < op->span.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NONE;
+    return id == NONE ? NONE : id - block_first_op(printer->program, printer->block);
 }
 
 static void attach(Printer *printer, uint32_t aside, uint32_t op)
@@ -343,7 +333,7 @@ static void print_aside(Printer *printer, uint32_t aside)
     text_char(&printer->out, '\n');
 }
 
-/* The options of a .loc may define symbols, so a repetition has only its file, line and column. */
+/* The options of a .loc may define symbols, so a repetition has only its place. */
 static void print_loc(Printer *printer, uint32_t aside, bool repeated)
 {
     const char *text = aside_text(printer, aside);
@@ -362,6 +352,13 @@ static void print_loc(Printer *printer, uint32_t aside, bool repeated)
         length = isdigit((unsigned char)text[at]) ? at + 1 : length;
     text_char(&printer->out, '\t');
     text_add(&printer->out, text, length);
+    const char *discriminator = repeated ? aside_find(printer, aside, "discriminator ") : NULL;
+    if (discriminator) {
+        text_put(&printer->out, " discriminator ");
+        for (; discriminator < text + whole && isalnum((unsigned char)*discriminator);
+             discriminator++)
+            text_char(&printer->out, *discriminator);
+    }
     if (!repeated)
         sets_statement(printer, aside, &printer->statement);
     if (printer->statement != wanted)

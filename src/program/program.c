@@ -11,6 +11,24 @@ const Op *block_control(const Program *program, const Block *block)
     return NULL;
 }
 
+OpId block_op_written_at(const Program *program, const Block *block, Span span)
+{
+    OpId low = block_first_op(program, block),
+         high = span.end > span.begin ? block_end_op(program, block) : low;
+
+    while (low < high) {
+        const OpId middle = low + (high - low) / 2;
+
+        if (program->ops.at[middle].span.begin == span.begin)
+            return middle;
+        if (program->ops.at[middle].span.begin < span.begin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NONE;
+}
+
 uint32_t block_bytes(const Program *program, const Block *block)
 {
     uint32_t bytes = 0;

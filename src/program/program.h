@@ -155,6 +155,8 @@ static inline unsigned block_successors(const Block *block, BlockId out[SUCCESSO
 
 /* The operation that transfers control at the block's end, or NULL. */
 const Op *block_control(const Program *program, const Block *block);
+/* The block's operation that was written there, or NONE. */
+OpId block_op_written_at(const Program *program, const Block *block, Span span);
 uint32_t block_bytes(const Program *program, const Block *block);
 /* The last block that starts at or before a place in the text; the first if there is none. */
 BlockId block_holding(const Program *program, uint32_t offset);

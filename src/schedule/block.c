@@ -60,20 +60,27 @@ static void measure(const BlockJob *job, Packets packets, Candidate *candidate)
         time_loop(job, candidate);
 }
 
-/* A faster loop may leave a longer stall behind it: that is paid once. */
+/* A stall that moves over an edge still counts against this block, and may move only if some way
+ * through gains. A faster loop may leave a longer stall behind it, as that is paid once. */
 static bool is_no_slower(const Surroundings *around, const Candidate *candidate,
                          const Candidate *input)
 {
     const bool iterates_faster = candidate->steady < input->steady;
+    bool gains = false, hands_on = false;
 
     for (unsigned entry = 0; entry < around->entry_count; entry++) {
         if (candidate->cycles[entry] > input->cycles[entry])
             return false;
-        for (unsigned exit = 0; exit < around->exit_count && !iterates_faster; exit++)
-            if (candidate->through[entry][exit] > input->through[entry][exit])
+        for (unsigned exit = 0; exit < around->exit_count && !iterates_faster; exit++) {
+            const uint32_t now = candidate->through[entry][exit], was = input->through[entry][exit];
+
+            if (now > was)
                 return false;
+            gains |= now < was;
+            hands_on |= now - candidate->cycles[entry] > was - input->cycles[entry];
+        }
     }
-    return candidate->steady <= input->steady;
+    return candidate->steady <= input->steady && (gains || !hands_on);
 }
 
 static bool is_better(const Surroundings *around, const Candidate *a, const Candidate *b)
@@ -254,11 +261,11 @@ BlockResult block_schedule(const BlockJob *job)
 
     if (!unpack_block(job->arena, job->pass, job->id, job->lineages, job->diagnostics, &unpacked))
         return (BlockResult){0};
-    if (job->pass->options->level == 0 ||
-        (unpacked.as_written && unpacked.in_order.count == 1 && unpacked.in_order.at->count == 1 &&
-         !around->loops && !around->exit_count))
-        return (BlockResult){
-            unpacked.in_order, !unpacked.as_written, job->pass->options->level > 0, {0, 1}};
+    const bool reorders = job->pass->options->level > 0 &&
+                          !job->pass->frozen[job->pass->program->blocks.at[job->id].function];
+    if (!reorders || (unpacked.as_written && unpacked.in_order.count == 1 &&
+                      unpacked.in_order.at->count == 1 && !around->loops && !around->exit_count))
+        return (BlockResult){unpacked.in_order, !unpacked.as_written, reorders, {0, 1}};
     contest.job = job;
     contest.input_is_legal = unpacked.as_written;
     contest.replaced = false;

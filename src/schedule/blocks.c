@@ -2,11 +2,12 @@
 #include "base/parallel.h"
 #include "program/predecessors.h"
 #include "schedule/block.h"
+#include "schedule/unbundle.h"
 
 #include <pthread.h>
 
 typedef struct {
-    Edits edits;
+    Edits edits, serial;
     Diagnostics diagnostics;
     uint32_t blocks, optimal_blocks;
 } Harvest;
@@ -114,6 +115,15 @@ static void report_progress(Campaign *campaign)
     pthread_mutex_unlock(&campaign->progress_lock);
 }
 
+static void add_edit(const BlockJob *job, Packets packets, Edits *edits)
+{
+    Arena *keep = job->diagnostics->arena;
+    Edit edit = print_block(job->arena, job->pass->program, job->id, packets.at, packets.count);
+
+    edit.text = arena_copy(keep, edit.text, edit.length, 1);
+    VEC_PUSH(keep, *edits, edit);
+}
+
 static void schedule_one(Neighbourhood *area, BlockJob job, Harvest *harvest)
 {
     const Pass *pass = job.pass;
@@ -123,18 +133,17 @@ static void schedule_one(Neighbourhood *area, BlockJob job, Harvest *harvest)
     BlockResult result = {0};
 
     job.around = &around;
-    if (!(block->flags & BLOCK_PROTECTED) && !pass->frozen[block->function]) {
+    if (!(block->flags & BLOCK_PROTECTED)) {
         result = block_schedule(&job);
         harvest->blocks++;
         harvest->optimal_blocks += result.optimal;
     }
-    if (result.changed) {
-        Edit edit =
-            print_block(job.arena, pass->program, job.id, result.packets.at, result.packets.count);
-
-        edit.text = arena_copy(harvest->diagnostics.arena, edit.text, edit.length, 1);
-        VEC_PUSH(harvest->diagnostics.arena, harvest->edits, edit);
-    }
+    if (result.changed)
+        add_edit(&job, result.packets, &harvest->edits);
+    if (pass->options->serial && result.packets.count &&
+        (result.changed || !is_serial(pass->program, block)))
+        add_edit(&job, serial_packets(job.arena, pass->program, block, result.packets),
+                 &harvest->serial);
     if (result.changed && is_header)
         record(area, job.id, &result.packets, NULL, false);
     if (around.exit_count)
@@ -181,7 +190,7 @@ static void schedule_territory(void *context, uint32_t item, Worker *worker)
     }
 }
 
-Edits schedule_blocks(const Pass *pass)
+Edits schedule_blocks(const Pass *pass, Edits *serial)
 {
     Campaign campaign = {.pass = pass,
                          .territories = territories_find(pass->arena, pass->program),
@@ -197,6 +206,8 @@ Edits schedule_blocks(const Pass *pass)
 
         for (uint32_t k = 0; k < harvest->edits.count; k++)
             VEC_PUSH(pass->arena, edits, harvest->edits.at[k]);
+        for (uint32_t k = 0; k < harvest->serial.count; k++)
+            VEC_PUSH(pass->arena, *serial, harvest->serial.at[k]);
         diagnostics_merge(pass->diagnostics, &harvest->diagnostics);
         pass->counts->blocks += harvest->blocks;
         pass->counts->optimal_blocks += harvest->optimal_blocks;

@@ -2,82 +2,15 @@
 
 #include "program/chains.h"
 #include "program/predecessors.h"
-#include "schedule/serial.h"
 
 static bool may_change(const Block *block)
 {
     return !(block->flags & BLOCK_PROTECTED);
 }
 
-/* Narrow forms stay, as any assembler takes them. */
-static OpcodeId serial_form(const Machine *machine, const Op *op)
+static bool may_grow(const Pass *pass, BlockId id)
 {
-    const Opcode *info = op_info(machine, op);
-
-    return op->opcode == OPCODE_UNKNOWN || info->form[FORM_NARROW] == op->opcode
-               ? op->opcode
-               : info->form[FORM_PLAIN];
-}
-
-static bool is_serial(const Program *program, const Block *block)
-{
-    for (uint32_t i = 0; i < block->bundle_count; i++) {
-        const Bundle *bundle = &block_bundles(program, block)[i];
-        const Op *op = bundle_ops(program, bundle);
-
-        if ((bundle->flags & BUNDLE_BRACED) || serial_form(program->machine, op) != op->opcode)
-            return false;
-    }
-    return true;
-}
-
-static Edit serial_block(Arena *arena, const Program *program, BlockId id)
-{
-    const Machine *machine = program->machine;
-    const Block *block = &program->blocks.at[id];
-    VEC(Packet) packets = {0};
-    Sequence sequence;
-
-    for (uint32_t i = 0; i < block->bundle_count; i++) {
-        const Bundle *bundle = &block_bundles(program, block)[i];
-        const Op *written = bundle_ops(program, bundle), *ops = sequence.ops;
-        const unsigned slots = MIN(bundle->op_count, SEQUENCE_LIMIT);
-
-        serial_sequence(machine, written, slots, false, &sequence);
-        /* The block pass leaves such a knot only where it knows the accesses to be apart. */
-        if (sequence_has_knot(&sequence))
-            serial_sequence(machine, written, slots, true, &sequence);
-        const unsigned count = MAX(1, sequence.op_count);
-        if (sequence.op_count == 0)
-            ops = written;
-        VEC_RESERVE(arena, packets, count);
-        for (uint32_t k = 0; k < count; k++) {
-            Packet *packet = &packets.at[packets.count++];
-
-            packet->op[0] = op_with_opcode(machine, &ops[k], serial_form(machine, &ops[k]));
-            packet->count = 1;
-            packet->format = NO_FORMAT;
-            packet->label = NULL;
-        }
-    }
-    return print_block(arena, program, id, packets.at, packets.count);
-}
-
-Edits finish_serial(const Pass *pass)
-{
-    const Program *program = pass->program;
-    Arena *scratch = arena_child(pass->arena);
-    Edits edits = {0};
-
-    for (BlockId id = 0; id < program->blocks.count; id++) {
-        if (!may_change(&program->blocks.at[id]) || is_serial(program, &program->blocks.at[id]))
-            continue;
-        Edit edit = serial_block(scratch, program, id);
-        edit.text = arena_copy(pass->arena, edit.text, edit.length, 1);
-        VEC_PUSH(pass->arena, edits, edit);
-        arena_reset(scratch);
-    }
-    return edits;
+    return may_change(&pass->program->blocks.at[id]) && !(pass->tight && pass->tight[id]);
 }
 
 static bool is_loop_header(const Predecessors *predecessors, BlockId id)
@@ -101,7 +34,7 @@ static BlockId block_before_loop(const Pass *pass, const Predecessors *predecess
     PREDECESSOR_EACH (from, predecessors, id) {
         const Block *block = &program->blocks.at[*from];
 
-        if (*from < id && may_change(block) && block->loop_head == NONE &&
+        if (*from < id && may_grow(pass, *from) && block->loop_head == NONE &&
             producer < block_end_op(program, block) &&
             (!block_control(program, block) ||
              producer < block_last_bundle(program, block)->first_op))
@@ -138,7 +71,7 @@ Edits finish_bubbles(const Pass *pass, const Timing *timing, bool on_edges)
     for (BlockId id = 0; id < program->blocks.count; id++) {
         const Block *block = &program->blocks.at[id];
 
-        for (uint32_t i = 0; i < block->bundle_count && may_change(block); i++) {
+        for (uint32_t i = 0; i < block->bundle_count && may_grow(pass, id); i++) {
             const Stall stall = timing_stall(timing, block->first_bundle + i);
             const BlockId before = stall.cycles && on_edges
                                        ? block_before_loop(pass, &predecessors, id, stall.producer)

@@ -4,8 +4,6 @@
 
 #include "schedule/schedule.h"
 
-/* One plain operation a line. Each bundle must have a serial order. */
-Edits finish_serial(const Pass *pass);
 /* Nops in place of stalls. With `on_edges`, those for a stall on the way into a loop go before the
  * loop, which may leave shorter stalls for another round. */
 Edits finish_bubbles(const Pass *pass, const Timing *timing, bool on_edges);

@@ -19,6 +19,7 @@ libcore_la_SOURCES += \
 	src/schedule/rename.c \
 	src/schedule/schedule.h \
 	src/schedule/serial.c src/schedule/serial.h \
+	src/schedule/unbundle.c src/schedule/unbundle.h \
 	src/schedule/unpack.c src/schedule/unpack.h \
 	src/schedule/window.c src/schedule/window.h
 dist_doc_DATA += docs/scheduling.md

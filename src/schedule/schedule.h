@@ -29,7 +29,7 @@ typedef struct Pass {
     const Liveness *liveness;
     const ScheduleOptions *options;
     const Permits *permits; /* From the user's input, not from an earlier pass's output. */
-    const bool *frozen;     /* By function: leave it as it is. */
+    const bool *frozen;     /* By function: only make it legal. */
     const bool *tight; /* By block: it must not grow. NULL until some target has left its reach. */
     Diagnostics *diagnostics;
     ScheduleCounts *counts;
@@ -40,8 +40,9 @@ typedef struct Pass {
 Edits schedule_loops(const Pass *pass);
 #define PIPELINE_LABEL ".Lflix"
 
-/* Reorders and packs the operations within each block. */
-Edits schedule_blocks(const Pass *pass);
+/* Reorders and packs the operations within each block. Under the `serial` option, it also gives
+ * the edits that write the same schedule one plain operation a line. */
+Edits schedule_blocks(const Pass *pass, Edits *serial);
 /* What schedule_blocks would make of a block that is a loop by itself. */
 Rate schedule_loop_rate(const Pass *pass, Arena *scratch, BlockId block);
 

@@ -280,6 +280,20 @@ static bool add_illegal(Unpacker *unpacker, uint32_t index, Sequence *sequence)
     return true;
 }
 
+/* Each operation keeps its slot. The nops go, unless there is nothing else. */
+static void put_in_sequence(Packet *packet, const Sequence *sequence)
+{
+    const Packet written = *packet;
+
+    packet->count = (uint8_t)MAX(1, sequence->op_count);
+    for (unsigned i = 0; i < sequence->op_count; i++) {
+        packet->op[i] = sequence->ops[i];
+        for (uint8_t slot = 0; slot < written.count; slot++)
+            if (written.op[slot].span.begin == sequence->ops[i].span.begin)
+                packet->slot[i] = slot;
+    }
+}
+
 static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
 {
     const Program *program = unpacker->pass->program;
@@ -304,6 +318,7 @@ static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
         serial_sequence(machine, ops, bundle->op_count, true, &sequence);
     const bool tied = sequence_has_knot(&sequence);
     if (legal && !(tied && unpacker->pass->options->serial)) {
+        put_in_sequence(packet, &sequence);
         add_ops(unpacker, sequence.ops, sequence.op_count, tied ? packet : NULL);
         in_order->count++;
         return true;
