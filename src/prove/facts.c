@@ -26,6 +26,7 @@ typedef struct Solver {
     const Terms *terms;
     unsigned clause_count, goal_count, reading_count, cases;
     uint32_t unknown[UNKNOWN_LIMIT];
+    uint32_t factor_bits[UNKNOWN_LIMIT]; /* Of all the factors that each is used with. */
     Clause clauses[CLAUSE_LIMIT], negated_goals[GOAL_BATCH];
     Reading readings[2 * (CLAUSE_LIMIT + 1)];
     Inequalities system;
@@ -72,9 +73,9 @@ static unsigned find_unknown(const Solver *solver, uint32_t node)
     return i;
 }
 
-static void add_word_range(Solver *solver, const Affine *integer)
+static void add_range(Solver *solver, const Affine *integer, int64_t limit)
 {
-    Affine rest = {.constant = WORD - 1};
+    Affine rest = {.constant = limit - 1};
 
     inequalities_add(&solver->system, integer);
     if (affine_add(&rest, integer, -1))
@@ -88,7 +89,7 @@ static void define_shift(Solver *solver, uint32_t id)
     const Value *arguments = solver->terms->arguments.at + solver->terms->nodes.at[id].first;
     const int64_t unit = INT64_C(1) << arguments[1];
 
-    if (!declare(solver, arguments[0]))
+    if (!declare(solver, arguments[0]) || !declare(solver, make_value(id, 0)))
         return;
     add_clause(solver, (Clause){{arguments[0], make_value(id, 0)}, {1, -unit}, 0});
     add_clause(solver, (Clause){{arguments[0], make_value(id, 0)}, {-1, unit}, unit - 1});
@@ -103,19 +104,28 @@ static bool declare(Solver *solver, Value value)
     for (unsigned i = 0; i < count; i++) {
         const uint32_t node = node_of(parts[i]);
         const unsigned index = find_unknown(solver, node);
-        Affine unknown = {0};
-
-        if (index < solver->system.unknowns)
-            continue;
         if (index == UNKNOWN_LIMIT)
             return false;
+        solver->factor_bits[index] |= constant_of(parts[i]);
+        if (index < solver->system.unknowns)
+            continue;
         solver->unknown[solver->system.unknowns++] = node;
-        unknown.factor[index] = 1;
-        add_word_range(solver, &unknown);
         if (solver->terms->nodes.at[node].operation == NODE_SHIFT_RIGHT)
             define_shift(solver, node);
     }
     return true;
+}
+
+/* If an unknown is only ever multiplied by 2^n, its top n bits change nothing and may as well be 0.
+ * That spares 2^n cases. */
+static void bound_unknowns(Solver *solver)
+{
+    for (unsigned i = 0; i < solver->system.unknowns; i++) {
+        Affine unknown = {0};
+
+        unknown.factor[i] = 1;
+        add_range(solver, &unknown, WORD >> __builtin_ctz(solver->factor_bits[i]));
+    }
 }
 
 /* An integer that equals the value modulo 2^32. */
@@ -174,7 +184,7 @@ static bool refute_each_wrap(Solver *solver, Agenda agenda, Value value, const A
         *reading = (Reading){value, *integer};
         reading->integer.constant -= wraps * WORD;
         if (low < high)
-            add_word_range(solver, &reading->integer);
+            add_range(solver, &reading->integer, WORD);
         refuted = ++solver->cases < CASE_LIMIT && refute(solver, agenda);
         solver->system.count = rows;
     }
@@ -227,6 +237,7 @@ static bool imply_batch(const Terms *terms, const Facts *facts, const Fact *goal
     solver.terms = terms;
     solver.clause_count = solver.goal_count = solver.reading_count = solver.cases = 0;
     solver.system.count = solver.system.unknowns = 0;
+    memset(solver.factor_bits, 0, sizeof solver.factor_bits);
     for (uint32_t i = 0; i < facts->count; i++)
         if (declare(&solver, facts->at[i].low) && declare(&solver, facts->at[i].high))
             add_clause(&solver, clause_of(facts->at[i]));
@@ -237,6 +248,7 @@ static bool imply_batch(const Terms *terms, const Facts *facts, const Fact *goal
             return false;
         solver.negated_goals[solver.goal_count++] = clause_of(fact_not(goals[i]));
     }
+    bound_unknowns(&solver);
     return solver.goal_count == 0 ||
            refute(&solver, (Agenda){solver.clauses, solver.clauses + solver.clause_count, true});
 }

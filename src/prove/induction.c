@@ -7,7 +7,8 @@
  *   - j is at most the pass at which the kernel's test would end it.
  * It is guessed from the first three passes, so it holds for j = 0 as made. Then one pass is
  * executed from a state that is known only by the invariant, to show that it holds for j + 1 if
- * the kernel repeats, and that the programs agree if it does not. A wrong guess fails there. */
+ * the kernel repeats, and that the programs agree if it does not. A wrong guess fails there.
+ * Iterations are counted from an origin, which leaves out those of any passes already made. */
 #include "prove/induction.h"
 
 #include "prove/unrolling.h"
@@ -33,12 +34,13 @@ typedef struct Induction {
     Unrolling *base; /* BEFORE's loop from its start. */
     Trace *base_trace;
     BlockId kernel;
+    uint32_t peeled;
     State sample[SAMPLES]; /* AFTER at the start of its first passes. */
     Fact test[SAMPLES];
     uint32_t touched[SAMPLES], ticks; /* Iterations begun by then, and events in a pass. */
     uint32_t searched;                /* Iterations in which AFTER's values are looked for. */
     /* The guess in hand. */
-    uint32_t unroll, horizon;
+    uint32_t unroll, origin, horizon;
     bool prefer_following;
     Claims claims[SIDE_COUNT];
     Value pass; /* j */
@@ -109,7 +111,7 @@ static bool guess_following(Induction *induction, const Value seen[SAMPLES], Cla
     const size_t apart = (size_t)induction->unroll * base->value_count;
 
     for (uint32_t at = 0; at < induction->searched * base->value_count; at++) {
-        const Value *values = base->values.at + at;
+        const Value *values = base->values.at + (size_t)induction->origin * base->value_count + at;
         const uint32_t offset = constant_of(seen[0]) - constant_of(values[0]);
 
         if (node_of(values[0]) == node_of(seen[0]) &&
@@ -167,13 +169,15 @@ static void guess_invariant(Induction *induction)
     const Unrolling *base = induction->base;
     const State *after = induction->sample;
 
-    induction->horizon = MAX(1, induction->touched[0]);
-    if (induction->touched[1] > induction->horizon + unroll)
-        induction->horizon = induction->touched[1] - unroll;
-    unrolling_extend(induction->walk, induction->searched + 2 * unroll);
-    guess_claims(induction,
-                 (const State *[]){base->iterations.at[0].head, base->iterations.at[unroll].head,
-                                   base->iterations.at[(size_t)2 * unroll].head});
+    const uint32_t origin = induction->origin = induction->peeled * unroll;
+    const uint32_t touched = MAX(induction->touched[0] + unroll, induction->touched[1]);
+
+    induction->horizon = touched > origin + unroll ? touched - origin - unroll : 1;
+    unrolling_extend(induction->walk, origin + induction->searched + 2 * unroll);
+    const Iteration *first = base->iterations.at + origin;
+
+    guess_claims(induction, (const State *[]){first[0].head, first[unroll].head,
+                                              first[(size_t)2 * unroll].head});
     guess_claims(induction, (const State *[]){&after[0], &after[1], &after[2]});
 }
 
@@ -221,10 +225,15 @@ static bool check_claims(Induction *induction, const State *state)
     return held;
 }
 
-/* Whether AFTER had done the loop's event with this index when it came to the kernel. */
+static uint32_t origin_event(const Induction *induction)
+{
+    return induction->base->first_event + induction->origin * induction->base->event_count;
+}
+
+/* Whether AFTER had done the event this far past the origin when it came to the kernel. */
 static bool done_at_first(const Induction *induction, uint32_t index)
 {
-    const uint32_t at = induction->base->first_event + index;
+    const uint32_t at = origin_event(induction) + index;
 
     return at < induction->base_trace->progress.high && induction->base_trace->events.at[at].done;
 }
@@ -305,7 +314,7 @@ typedef enum Outcome { OUTCOME_FAILED, OUTCOME_WEAKENED, OUTCOME_PROVED } Outcom
 static Outcome check_pass(Induction *induction, Unrolling *loop, Arena *arena)
 {
     Walk *walk = induction->walk;
-    State state = *induction->base->iterations.at[0].head;
+    State state = *induction->base->iterations.at[induction->origin].head;
     Edge repeat, exit;
 
     memset(state.gathered, 0, sizeof state.gathered);
@@ -338,10 +347,17 @@ static bool prove_with(Induction *induction, uint32_t unroll, bool prefer_follow
     const Trace *base = induction->base_trace;
     Outcome outcome = OUTCOME_WEAKENED;
 
+    const unsigned blocks_left = walk->blocks_left;
+
+    if (walk->guesses_left == 0)
+        return walk_fail(walk, NONE, induction->kernel, "no invariant was found for this loop");
+    walk->guesses_left--;
     induction->unroll = unroll;
     induction->prefer_following = prefer_following;
     guess_invariant(induction);
-    unrolling_want(walk, induction->horizon);
+    if (!walk_all_done(walk, origin_event(induction), induction->kernel))
+        return false;
+    unrolling_want(walk, induction->origin + induction->horizon);
     if (!prove_goals(induction))
         return false;
     while (outcome == OUTCOME_WEAKENED) {
@@ -356,6 +372,7 @@ static bool prove_with(Induction *induction, uint32_t unroll, bool prefer_follow
         walk->loop = induction->base;
         arena_destroy(arena);
     }
+    walk->blocks_left = blocks_left;
     return outcome == OUTCOME_PROVED;
 }
 
@@ -373,26 +390,20 @@ static bool prove_with_some_unroll(Induction *induction)
         return true;
     const Failure failure = walk->stepper.failure;
 
-    for (uint32_t unroll = least; unroll <= most && walk->blocks_left > 0; unroll++)
+    for (uint32_t unroll = least; unroll <= most; unroll += events == 0 && unroll >= 4 ? unroll : 1)
         if ((unroll > least && prove_with(induction, unroll, false)) ||
-            (events > 0 && prove_with(induction, unroll, true)))
+            prove_with(induction, unroll, true))
             return true;
     walk->stepper.failure = failure;
     return false;
 }
 
-bool induction_prove(Walk *walk, const State *after, BlockId kernel)
+bool induction_prove(Walk *walk, const State *after, BlockId kernel, uint32_t peeled)
 {
     const Block *block = &walk->stepper.pairing->program[AFTER]->blocks.at[kernel];
-    const Event *undone = trace_first_undone(walk->stepper.trace, walk->loop->first_event);
+
     Induction *induction = NEW(walk->loop->arena, Induction, 1);
 
-    if (undone != NULL) {
-        walk_fail(walk, NONE, kernel,
-                  "something that the original does before its loop is missing");
-        walk->stepper.failure.span[BEFORE] = undone->op->span;
-        return false;
-    }
     if (walk->blocks_left == 0 || (block->flags & BLOCK_PROTECTED) ||
         (block->loop_head == kernel && after->loop_head != kernel))
         return walk_fail(walk, NONE, kernel, "this loop cannot be followed");
@@ -401,6 +412,7 @@ bool induction_prove(Walk *walk, const State *after, BlockId kernel)
     induction->base = walk->loop;
     induction->base_trace = walk->stepper.trace;
     induction->kernel = kernel;
+    induction->peeled = peeled;
     induction->sample[0] = *after;
     induction->searched = walk->loop->iterations.count - 1;
     induction->pass = terms_fresh(&walk->stepper.terms);

@@ -4,7 +4,7 @@
 
 #include "prove/walk.h"
 
-/* AFTER is at the kernel's head for the first time. Proves every path on from there. */
-bool induction_prove(Walk *walk, const State *after, BlockId kernel);
+/* AFTER is at the kernel's head, after `peeled` passes. Proves every path on from there. */
+bool induction_prove(Walk *walk, const State *after, BlockId kernel, uint32_t peeled);
 
 #endif

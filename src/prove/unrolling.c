@@ -4,6 +4,8 @@
 
 /* How many tests of a loop that a branch closes are taken from `trips`. */
 enum { TRUSTED_TESTS = 16 };
+/* How many passes of a kernel may go by before its values settle into an invariant. */
+enum { PEEL_LIMIT = 3 };
 
 bool loop_edges(const Edges *edges, BlockId body, Edge *repeat, Edge *exit)
 {
@@ -52,6 +54,7 @@ bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *hea
     *loop = (Unrolling){arena,
                         body,
                         effects.writes,
+                        .kernel = NONE,
                         .running = 1,
                         .first_event = walk->stepper.trace->events.count,
                         .first_node = walk->stepper.terms.nodes.count};
@@ -209,11 +212,13 @@ static bool agree_after_some(Walk *walk, uint32_t least, bool goes_on, const Sta
         return true;
     const Failure failure = walk->stepper.failure;
 
-    for (uint32_t count = first + 1; count < loop->iterations.count; count++) {
+    const uint32_t last =
+        loop->event_count == 0 ? LEAD_LIMIT : MIN(first + LEAD_LIMIT, loop->iterations.count - 1);
+
+    for (uint32_t count = first + 1; count <= last; count++) {
         if (trace_first_undone(walk->stepper.trace, loop->first_event + count * loop->event_count))
             break;
-        if (count > first + LEAD_LIMIT)
-            break;
+
         if (agree_after(walk, count, goes_on, after, edge))
             return true;
     }
@@ -251,13 +256,25 @@ bool unrolling_meet_loop(Walk *walk, const State *after, const Edge *edge)
 {
     if (facts_contradict(&walk->stepper.terms, &walk->facts))
         return true;
-    if (!is_twin(walk, edge->block))
-        return induction_prove(walk, after, edge->block);
-    if (agree_after_some(walk, 0, true, after, edge))
-        return true;
-    const Failure failure = walk->stepper.failure;
-    const bool proved = induction_prove(walk, after, edge->block);
+    if (is_twin(walk, edge->block))
+        return agree_after_some(walk, 0, true, after, edge);
+    Unrolling *loop = walk->loop;
+    const BlockId kernel = loop->kernel;
+    const uint32_t peeled = loop->peeled, passes = kernel == edge->block ? peeled : 0;
 
+    if (induction_prove(walk, after, edge->block, passes))
+        return true;
+    if (passes == PEEL_LIMIT)
+        return false;
+    const Failure failure = walk->stepper.failure;
+    State state = *after;
+
+    loop->kernel = edge->block;
+    loop->peeled = passes + 1;
+    const bool proved = walk_run_after(walk, &state, edge->block);
+
+    loop->kernel = kernel;
+    loop->peeled = peeled;
     walk->stepper.failure = failure;
     return proved;
 }

@@ -18,8 +18,10 @@ struct Unrolling {
     Arena *arena;
     BlockId body;
     RegSet writes;
-    VEC(Iteration) iterations;         /* The last has only its head. */
-    uint32_t running;                  /* How many are known to run. */
+    VEC(Iteration) iterations; /* The last has only its head. */
+    BlockId kernel;            /* The last loop of AFTER that was met, */
+    uint32_t peeled;           /* and how many of its passes have been executed one by one. */
+    uint32_t running;          /* How many are known to run. */
     uint32_t first_event, event_count; /* Each iteration has as many events, */
     uint32_t value_count;              /* and as many values: */
     Values values;       /* those of `writes` at its head, and then each that it writes. */

@@ -4,6 +4,8 @@
 
 /* How many blocks one attempt may execute; this bounds the depth of the stack, too. */
 enum { BLOCK_LIMIT = 200 };
+/* How many invariants it may try. */
+enum { GUESS_LIMIT = 64 };
 
 static const Program *program_of(const Walk *walk, Side side)
 {
@@ -172,20 +174,27 @@ static bool registers_agree(Walk *walk, const State *const state[SIDE_COUNT], Bl
     return true;
 }
 
+bool walk_all_done(Walk *walk, uint32_t end, BlockId after)
+{
+    const Event *undone = trace_first_undone(walk->stepper.trace, end);
+
+    if (undone == NULL)
+        return true;
+    walk_fail(walk, NONE, after, "something that the original does is missing");
+    walk->stepper.failure.span[BEFORE] = undone->op->span;
+    return false;
+}
+
 static bool states_agree(Walk *walk, const State *const state[SIDE_COUNT],
                          const Edge *const edge[SIDE_COUNT], uint32_t end)
 {
     const BlockId next = edge[BEFORE]->block;
-    const Event *undone = trace_first_undone(walk->stepper.trace, end);
 
     if (!blocks_pair(walk, next, edge[AFTER]->block) ||
         (next == NONE && edge[BEFORE]->away != edge[AFTER]->away))
         return fail_at_ends(walk, state, "control may not go the same way in both");
-    if (undone != NULL) {
-        walk_fail(walk, NONE, state[AFTER]->block, "something that the original does is missing");
-        walk->stepper.failure.span[BEFORE] = undone->op->span;
+    if (!walk_all_done(walk, end, state[AFTER]->block))
         return false;
-    }
     if (walk->stepper.trace->progress.high > end)
         return fail_at_ends(walk, state, "this may do more iterations than the original");
     if (next != NONE && cuts_counter_live(&walk->prover->cuts, next) &&
@@ -256,7 +265,7 @@ static bool may_execute(Walk *walk, Side side, BlockId block)
            walk_fail(walk, before, after, "this code is protected, and differs");
 }
 
-static bool run_after(Walk *walk, State *after, BlockId block)
+bool walk_run_after(Walk *walk, State *after, BlockId block)
 {
     Edges edges;
 
@@ -285,7 +294,7 @@ static bool go_on(Walk *walk, const State *from, const Edge *edge)
     after.counter = edge->counter;
     if (walk->loop != NULL && block_repeats(program_of(walk, AFTER), edge->block))
         return unrolling_meet_loop(walk, &after, edge);
-    return run_after(walk, &after, edge->block);
+    return walk_run_after(walk, &after, edge->block);
 }
 
 bool walk_follow(Walk *walk, const State *after, const Edge *edge)
@@ -311,7 +320,7 @@ bool walk_catch_up(Walk *walk)
 {
     const Progress progress = walk->stepper.trace->progress;
     State after = *walk->after;
-    const bool proved = run_after(walk, &after, walk->after_block);
+    const bool proved = walk_run_after(walk, &after, walk->after_block);
 
     trace_rewind(walk->stepper.trace, progress);
     return proved;
@@ -447,6 +456,7 @@ static bool attempt(Walk *walk, unsigned means)
     stepper->read_stray = walk->used_abi = false;
     walk->means = means;
     walk->blocks_left = BLOCK_LIMIT;
+    walk->guesses_left = GUESS_LIMIT;
     walk->annotations.count = 0;
     walk->arrival[BEFORE] = walk->arrival[AFTER] = NONE;
     state_start(&before, BEFORE, true);

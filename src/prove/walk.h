@@ -32,7 +32,7 @@ typedef struct Walk {
     Facts facts; /* Of the paths so far. */
     Facts goals; /* That an agreement still hangs on. */
     BlockId start[SIDE_COUNT];
-    unsigned means, blocks_left;
+    unsigned means, blocks_left, guesses_left;
     /* AFTER waits here while BEFORE runs ahead. */
     const State *after;
     BlockId after_block;
@@ -60,6 +60,8 @@ bool walk_prove(Walk *walk, BlockId before, BlockId after);
 bool walk_stops_at(const Walk *walk, Side side, BlockId block);
 /* Follows AFTER along an edge, to the end of every path. */
 bool walk_follow(Walk *walk, const State *after, const Edge *edge);
+/* Executes a block of AFTER, and follows each edge. */
+bool walk_run_after(Walk *walk, State *after, BlockId block);
 /* Runs AFTER from where it waits. */
 bool walk_catch_up(Walk *walk);
 /* BEFORE leaves its loop by the edge and runs on, while AFTER waits at the block. */
@@ -69,6 +71,8 @@ bool walk_leave_loop(Walk *walk, const State *before, const Edge *exit, const St
  * `end`. Any goals that the caller has pushed are proved too. */
 bool walk_agree(Walk *walk, const State *const state[SIDE_COUNT],
                 const Edge *const edge[SIDE_COUNT], uint32_t end);
+/* Whether AFTER, now at the block, has done all that it must of the trace before `end`. */
+bool walk_all_done(Walk *walk, uint32_t end, BlockId after);
 /* Whether the facts imply the goals, which it clears. */
 bool walk_prove_goals(Walk *walk);
 /* Records a failure at the start of the blocks, which may be NONE. Returns false. */
