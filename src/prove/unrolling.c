@@ -254,8 +254,7 @@ static bool is_twin(Walk *walk, BlockId block)
 
 bool unrolling_meet_loop(Walk *walk, const State *after, const Edge *edge)
 {
-    if (facts_contradict(&walk->stepper.terms, &walk->facts))
-        return true;
+
     if (is_twin(walk, edge->block))
         return agree_after_some(walk, 0, true, after, edge);
     Unrolling *loop = walk->loop;

@@ -229,7 +229,7 @@ static bool take_edge(Walk *walk, const Edge *edge)
     return true;
 }
 
-/* A failure counts only on paths that can be taken together; asking is slow, so it comes last. */
+/* A failure counts only on paths that can be taken together; asking is slow. */
 static bool impossible(Walk *walk)
 {
     return walk->blocks_left > 0 && facts_contradict(&walk->stepper.terms, &walk->facts);
@@ -291,8 +291,13 @@ static bool go_on(Walk *walk, const State *from, const Edge *edge)
 {
     State after = *from;
 
+    const bool repeats = block_repeats(program_of(walk, AFTER), edge->block);
+
+    /* An impossible path is given up before it runs into a loop, or past a guard against one. */
+    if ((repeats || (walk->loop == NULL && edge->fact_count > 0)) && impossible(walk))
+        return true;
     after.counter = edge->counter;
-    if (walk->loop != NULL && block_repeats(program_of(walk, AFTER), edge->block))
+    if (walk->loop != NULL && repeats)
         return unrolling_meet_loop(walk, &after, edge);
     return walk_run_after(walk, &after, edge->block);
 }
