@@ -6,7 +6,9 @@ enum { MOST_TRIPS = 20, REACH = 320, WORDS = 4 * REACH };
 
 typedef uint32_t Loop(uint32_t *destination, uint32_t *source, uint32_t count, uint32_t *table);
 
-static uint32_t memory[WORDS], table[64];
+/* The loops compute with the table's address, which must not move with the size of their code. */
+static _Alignas(1 << 20) uint32_t memory[WORDS + 64];
+static uint32_t *const table = memory + WORDS;
 
 static uint32_t run(Loop *loop, uint32_t count, int apart)
 {

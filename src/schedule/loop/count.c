@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* The guard scales its threshold by the stride, and must still find an immediate for it. */
-enum { STRIDE_LIMIT = 256 };
+enum { STRIDE_LIMIT = 256, EARLY_ITERATIONS = 4 };
 
 /* Whether a branch on `first` and `second` keeps looping while the index nears the bound. */
 static bool approaches(Condition condition, bool index_first, int32_t stride)
@@ -105,6 +105,35 @@ static bool names_numeric_label(const Site *site)
     return false;
 }
 
+/* Whether `noalias` says more of an early iteration than of all of them. The prologue would show
+ * that, and be scheduled by a promise that the proof, which looks at the loop, cannot see. */
+static bool lineage_fades(const Site *site)
+{
+    const Block *ahead = site_ahead(site);
+    LineageState state = lineages_at(site->lineages, site->block - 1);
+
+    for (uint32_t i = 0; i < ahead->bundle_count && site->lineages->group_count; i++) {
+        const Bundle *bundle = block_bundles(site->program, ahead) + i;
+
+        lineage_step(site->machine, &state, bundle_ops(site->program, bundle), bundle->op_count);
+    }
+    for (uint32_t i = 0; i < EARLY_ITERATIONS * site->steps.count && site->lineages->group_count;
+         i++) {
+        const Step *step = &site->steps.at[i % site->steps.count];
+
+        if (op_info(site->machine, &step->op)->memory.kind != MEMORY_NONE) {
+            const Lineage early = lineage_of_address(site->machine, &state, &step->op);
+            const Lineage always = step->reach->footprint.lineage;
+
+            if (early.based_on & ~always.based_on ||
+                (early.based_on && always.involves & ~early.involves))
+                return true;
+        }
+        lineage_step(site->machine, &state, &step->op, 1);
+    }
+    return false;
+}
+
 const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
 {
     const Machine *machine = site->machine;
@@ -119,6 +148,8 @@ const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
         return "its function uses the loop registers";
     if (names_numeric_label(site))
         return "its body names a numeric label";
+    if (lineage_fades(site))
+        return "a pointer that noalias names is replaced in its body";
     site->loop = site->branch ? NULL : block_control(program, site_ahead(site));
     /* The original runs last after a kernel that a branch closes. */
     site->needed = site->branch ? live_in : regset_or(live_in, live_after);

@@ -100,11 +100,12 @@ static void put_standing(Text *out, const Outcome *outcome, bool may_alias)
         [STANDING_SMALL_GAIN] = "too little is left to gain",
         [STANDING_REGISTERS] = "a lower interval needs more registers",
         [STANDING_SIZE] = "a lower interval needs too much code",
+        [STANDING_TRIPS] = "a lower interval needs more iterations to pay",
         [STANDING_NOT_FOUND] = "no schedule was found at a lower interval",
     };
     const Machine *machine = outcome->problem->site->machine;
 
-    const unsigned unroll = outcome->pipelined ? outcome->kernel.problem->style.unroll : 1;
+    const unsigned unroll = outcome_unroll(outcome);
 
     if (may_alias && outcome->standing <= STANDING_PROVED) {
         text_put(out, "limited by aliasing");

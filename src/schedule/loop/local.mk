@@ -1,7 +1,11 @@
 libcore_la_SOURCES += \
 	src/schedule/loop/analysis.c \
 	src/schedule/loop/analysis.h \
+	src/schedule/loop/attempt.c \
+	src/schedule/loop/attempt.h \
 	src/schedule/loop/bounds.c \
+	src/schedule/loop/candidates.c \
+	src/schedule/loop/candidates.h \
 	src/schedule/loop/colour.c \
 	src/schedule/loop/count.c \
 	src/schedule/loop/dependences.c \

@@ -100,6 +100,12 @@ static inline bool rate_less(Rate a, Rate b)
     return (uint64_t)a.cycles * b.iterations < (uint64_t)b.cycles * a.iterations;
 }
 
+/* The cycles that so many iterations take, rounded up. */
+static inline uint32_t rate_whole_cycles(Rate rate, unsigned iterations)
+{
+    return (rate.cycles * iterations + rate.iterations - 1) / rate.iterations;
+}
+
 static inline Rate problem_bound(const Problem *problem)
 {
     return rate_less(problem->resource, problem->recurrence) ? problem->recurrence

@@ -2,7 +2,6 @@
 #ifndef SCHEDULE_LOOP_SEARCH_H
 #define SCHEDULE_LOOP_SEARCH_H
 
-#include "schedule/exact.h"
 #include "schedule/loop/dispatch.h"
 #include "schedule/schedule.h"
 
@@ -14,6 +13,7 @@ typedef enum Standing {
     STANDING_SMALL_GAIN, /* What is left to gain is not worth the bytes. */
     STANDING_REGISTERS,
     STANDING_SIZE,
+    STANDING_TRIPS,
     STANDING_NOT_FOUND,
 } Standing;
 
@@ -32,7 +32,10 @@ typedef struct Outcome {
 void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
                  Outcome *outcome);
 
-/* Puts the question of a table's interval to exact search, and fills the table if it can. */
-Verdict table_solve(Table *table, uint32_t conflict_budget);
+/* How far the body was unrolled before it was scheduled. */
+static inline unsigned outcome_unroll(const Outcome *outcome)
+{
+    return outcome->pipelined ? outcome->kernel.problem->style.unroll : 1;
+}
 
 #endif

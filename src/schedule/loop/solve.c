@@ -1,7 +1,7 @@
 /* Exact modulo scheduling. As in place.c, only the edges within a component matter. One member of
  * each can be held to a single interval, and the longest paths to and from it then bound the rest;
  * so these windows lose no schedule, and "impossible" is a proof. */
-#include "schedule/loop/search.h"
+#include "schedule/loop/table.h"
 
 static void find_windows(const Table *table, const Component *component, int32_t width,
                          int32_t *earliest, int32_t *latest)

@@ -2,6 +2,7 @@
 #ifndef SCHEDULE_LOOP_TABLE_H
 #define SCHEDULE_LOOP_TABLE_H
 
+#include "schedule/exact.h"
 #include "schedule/loop/problem.h"
 
 /* Nodes whose times are equal modulo the interval, and so share a bundle. */
@@ -65,6 +66,9 @@ uint32_t table_least_bundles(Table *table, uint32_t scale);
 /* Iterative modulo scheduling, in at most `steps` placements. Each variation tries another order.
  */
 bool table_place(Table *table, uint32_t variation, uint32_t steps);
+
+/* Puts the question to exact search instead, and fills the table if it can. */
+Verdict table_solve(Table *table, uint32_t conflict_budget);
 
 /* How hard to press for short lifetimes. */
 typedef struct Pressure {
