@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "execute/confirm.h"
 #include "prove/prove.h"
+#include "schedule/schedule.h"
 
 typedef struct {
     const char *reason; /* NULL if nothing is wrong. */
@@ -92,15 +93,28 @@ static void blame(Arena *arena, Auditor *auditor, const Diagnostics *errors,
     }
 }
 
+static bool has_pipelined_loop(const Program *program, FunctionId id)
+{
+    const Function *function = &program->functions.at[id];
+
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const SymbolId label = program->blocks.at[function->first_block + i].label;
+
+        if (label != NONE &&
+            !strncmp(program->symbols.at[label].name, PIPELINE_LABEL, strlen(PIPELINE_LABEL)))
+            return true;
+    }
+    return false;
+}
+
 static void set_back(const Auditor *auditor, FunctionId id, const Setbacks *setbacks,
                      Diagnostics *diagnostics)
 {
     const Program *input = auditor->pairing.program[BEFORE],
                   *output = auditor->pairing.program[AFTER];
     const Fault *fault = &auditor->faults[id];
-    const bool was_pipelined =
-        !setbacks->unpipelined[id] && id < output->functions.count &&
-        output->functions.at[id].block_count != input->functions.at[id].block_count;
+    const bool was_pipelined = !setbacks->unpipelined[id] && id < output->functions.count &&
+                               has_pipelined_loop(output, id);
     Diagnostic *finding = diagnose(
         diagnostics, RULE_SCHEDULE, setbacks->frozen[id] ? SEVERITY_ERROR : SEVERITY_WARNING,
         &input->source, fault->span, "%s is %s, as its schedule %s", function_name(input, id),

@@ -53,11 +53,22 @@ static const Timing *timing_of(Draft *draft)
     return draft->timing;
 }
 
-static const Liveness *liveness_in(Arena *arena, const Program *program)
+/* Pipelining may drop reads, but the audit holds each region to what was live in the input. */
+static const Liveness *liveness_after_pipelining(const Draft *draft)
 {
-    const Liveness liveness = liveness_compute(arena, program);
+    const Program *program = draft->pass.program;
+    const Pairing pairing = pairing_compute(draft->home, draft->input, program);
+    RegSet *kept = NEW(draft->home, RegSet, program->blocks.count);
+    Liveness *liveness = NEW(draft->home, Liveness, 1);
 
-    return arena_copy(arena, &liveness, 1, sizeof liveness);
+    for (uint32_t i = 0; i < pairing.regions.count; i++) {
+        const Region *region = &pairing.regions.at[i];
+
+        if (region->count[BEFORE] && region->count[AFTER])
+            kept[region->first[AFTER]] = draft->input_liveness->in[region->first[BEFORE]];
+    }
+    *liveness = liveness_compute_keeping(draft->home, program, kept);
+    return liveness;
 }
 
 /* The pipeliner only adds code, so it skips the functions in which something must not grow. */
@@ -74,12 +85,12 @@ static Edits pipeline_loops(const Pass *pass, const Setbacks *setbacks)
     return schedule_loops(&loops);
 }
 
-static uint64_t cycles_of(const Timing *timing, BlockId first, uint32_t count)
+static uint64_t cycles_of(const Timing *timing, const Program *program)
 {
     uint64_t cycles = 0;
 
-    for (uint32_t i = 0; i < count; i++)
-        cycles += timing_block_cycles(timing, first + i);
+    for (BlockId id = 0; id < program->blocks.count; id++)
+        cycles += timing_block_cycles(timing, id);
     return cycles;
 }
 
@@ -90,16 +101,12 @@ static uint64_t scheduled_cycles(Draft *draft)
     const Timing *timing = timing_of(draft);
 
     if (draft->result.counts.pipelined_loops == 0)
-        return cycles_of(timing, 0, program->blocks.count);
+        return cycles_of(timing, program);
     const Pairing pairing = pairing_compute(draft->home, draft->input, program);
     uint64_t cycles = (uint64_t)(draft->result.counts.pipelined_cycles + 0.5);
-    for (uint32_t i = 0; i < pairing.regions.count; i++) {
-        const Region *region = &pairing.regions.at[i];
-
-        cycles +=
-            cycles_of(timing, region->first[AFTER],
-                      region->count[AFTER] == region->count[BEFORE] ? region->count[AFTER] : 1);
-    }
+    for (uint32_t i = 0; i < pairing.regions.count; i++)
+        if (pairing.regions.at[i].count[AFTER])
+            cycles += timing_block_cycles(timing, pairing.regions.at[i].first[AFTER]);
     return cycles;
 }
 
@@ -130,7 +137,7 @@ static void propose(Draft *draft)
     const ScheduleOptions *options = pass->options;
 
     if (options->level >= 2 && revise(draft, pipeline_loops(pass, draft->setbacks)))
-        pass->liveness = liveness_in(draft->home, pass->program);
+        pass->liveness = liveness_after_pipelining(draft);
     if (draft->unreadable.count[SEVERITY_ERROR])
         return;
     schedule_all_blocks(draft);
@@ -211,7 +218,7 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
                  "a disassembly can be checked but not scheduled, as it would not assemble");
     if (diagnostics->count[SEVERITY_ERROR])
         return (Scheduled){0};
-    const Liveness *liveness = liveness_in(arena, input);
+    const Liveness liveness = liveness_compute(arena, input);
     const Permits *permits = permits_learn(arena, input, options->trust_likely);
     const Setbacks setbacks = {NEW(arena, bool, input->functions.count),
                                NEW(arena, bool, input->functions.count)};
@@ -223,13 +230,13 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
         Draft draft = {.arena = own,
                        .home = arena_child(own),
                        .input = input,
-                       .input_liveness = liveness,
+                       .input_liveness = &liveness,
                        .read_options = *read_options,
                        .setbacks = &setbacks,
                        .cautious = cautious};
         const Pass fresh = {draft.home,
                             input,
-                            liveness,
+                            &liveness,
                             options,
                             permits,
                             setbacks.frozen,
@@ -239,7 +246,7 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
 
         draft.pass = fresh;
         draft.read_options.flat = true;
-        draft.result.cycles_before = cycles_of(timing_of(&draft), 0, input->blocks.count);
+        draft.result.cycles_before = cycles_of(timing_of(&draft), input);
         propose(&draft);
         if (said.count[SEVERITY_ERROR])
             locate_in_input(&draft, &fresh);

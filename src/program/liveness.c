@@ -298,6 +298,11 @@ static void find_kept(Analysis *analysis)
 
 Liveness liveness_compute(Arena *arena, const Program *program)
 {
+    return liveness_compute_keeping(arena, program, NULL);
+}
+
+Liveness liveness_compute_keeping(Arena *arena, const Program *program, const RegSet *kept)
+{
     const uint32_t blocks = program->blocks.count, functions = program->functions.count;
     Arena *scratch = arena_child(arena);
     Analysis analysis = {
@@ -317,6 +322,8 @@ Liveness liveness_compute(Arena *arena, const Program *program)
     for (BlockId id = 0; id < blocks; id++) {
         summarise_block(&analysis, id);
         note_transfers(&analysis, id);
+        if (kept)
+            grow(&analysis.uses[id], kept[id]);
     }
     /* A `noalias` speaks of the values that its registers hold, so it reads them. */
     for (uint32_t i = 0; i < program->annotations.count; i++)
