@@ -20,6 +20,7 @@ typedef struct Value {
 typedef struct Tracker {
     const Checker *checker;
     bool *suspect; /* By block of the territory: its last step met a bad address. */
+    bool *entered; /* Likewise: it starts a loop, and has been given the first iteration's state. */
     bool reporting;
 } Tracker;
 
@@ -260,13 +261,39 @@ static bool constants_join(void *into, const void *from)
     return changed;
 }
 
+/* A loop's first block surely runs with the values that fall into it, though later iterations
+ * change them; so it is judged on those. */
+static void enter_loops(Tracker *tracker, Constants *before)
+{
+    const Territory *territory = &tracker->checker->territory;
+    const Block *blocks = tracker->checker->program->blocks.at;
+    const BlockId first = territory->first_block;
+
+    for (BlockId id = first; id < first + territory->block_count; id++) {
+        const BlockId head = MIN(blocks[id].loop_head, blocks[id].target);
+
+        if (head > id || head == first || blocks[head - 1].next != head)
+            continue;
+        /* What a loop just before leaves is not what its first iteration leaves. */
+        if (tracker->entered[head - first] || tracker->entered[head - 1 - first])
+            continue;
+        Constants constants = before[head - 1 - first];
+        tracker->entered[head - first] = true;
+        constants_step(tracker, head - 1, &constants);
+        before[head - first] = constants;
+        tracker->suspect[head - first] |= constants.known != 0;
+    }
+}
+
 void check_addresses(const Checker *checker)
 {
     static const Flow flow = {sizeof(Constants), constants_start, constants_step, constants_join};
     const Territory *territory = &checker->territory;
-    Tracker tracker = {checker, NEW(checker->scratch, bool, territory->block_count), false};
+    Tracker tracker = {checker, NEW(checker->scratch, bool, territory->block_count),
+                       NEW(checker->scratch, bool, territory->block_count), false};
     Constants *before = flow_solve(checker->scratch, checker->program, territory, &flow, &tracker);
 
+    enter_loops(&tracker, before);
     tracker.reporting = true;
     for (uint32_t index = 0; index < territory->block_count; index++)
         if (tracker.suspect[index])

@@ -53,6 +53,26 @@ paths:	movi a4, 2
 	l32i a5, a6, 0
 	ret
 
+first_iteration:
+	movi a4, 0x402
+	loop a2, 1f
+	s32i a5, a4, 0	#! address: 0x00000402
+	addi a4, a4, 4
+1:	movi a4, -1
+2:	beqi a4, -1, 1f
+	l32i a5, a4, 0
+1:	mov a4, a3
+	bnez a5, 2b
+	ret
+
+in_a_row:
+	movi a4, 0
+1:	addi a4, a4, 1
+	bnei a4, 4, 1b
+1:	l32i a5, a4, 0
+	bnez a5, 1b
+	ret
+
 varies:	movi a4, 0
 	movi a6, 1
 	loop a2, 1f
