@@ -50,7 +50,7 @@ static Site block_site(const Study *study, BlockId block)
 
 static const char *kept(const Study *study, const char *text)
 {
-    return text ? arena_string(study->arena, text, strlen(text)) : NULL;
+    return text && *text ? arena_string(study->arena, text, strlen(text)) : NULL;
 }
 
 static void find_bounds(const Study *study, const Loop *loop, LoopFacts *facts)

@@ -120,14 +120,17 @@ static size_t comment_length(const char *text, size_t length)
     return MIN(end + 2, length);
 }
 
-/* A listing gives a target as `204 <f+0x34>`, which moves with the code before it. */
+/* A listing gives a target as `204 <f+0x34>` and a literal as `1c0 (23b0 <s>)`, which move with the
+ * code before them. */
 static size_t listed_target_length(const char *text, size_t length, size_t name_length)
 {
-    const char *close = name_length + 1 < length && memcmp(text + name_length, " <", 2) == 0
-                            ? memchr(text, '>', length)
-                            : NULL;
+    if (name_length + 1 >= length || text[name_length] != ' ')
+        return 0;
+    const char opening = text[name_length + 1];
+    const char *close =
+        opening == '<' || opening == '(' ? memchr(text, opening == '<' ? '>' : ')', length) : NULL;
 
-    return close ? (size_t)(close - text) + 1 : 0;
+    return close && (*close == '>' || close[-1] == '>') ? (size_t)(close - text) + 1 : 0;
 }
 
 static size_t add_token(const char *text, size_t length, Text *out)
@@ -167,7 +170,7 @@ void canonical_code(const char *text, size_t length, Text *out)
         }
         if (last && last != '{' && c != '}' && statement_ended)
             text_put(out, "; ");
-        else if (last == ',' || last == '{' || c == '}' || (space && in_name(last) && c != ','))
+        else if (last == ',' || last == '{' || c == '}' || (space && in_name(last) && in_name(c)))
             text_char(out, ' ');
         at += add_token(text + at, length - at, out);
         space = statement_ended = false;

@@ -21,6 +21,17 @@ typedef struct Job {
     uint32_t operations, batch_start;
 } Job;
 
+/* By its own name, or by any label at its start. */
+static bool is_named(const Program *program, FunctionId id, const char *name)
+{
+    const SymbolId found = symbols_find(&program->symbols, name, strlen(name));
+    const Symbol *symbol = found == NONE ? NULL : &program->symbols.at[found];
+
+    return strcmp(name, function_name(program, id)) == 0 ||
+           (symbol && symbol->kind == SYMBOL_CODE &&
+            symbol->block == program->functions.at[id].first_block);
+}
+
 static void choose_functions(Arena *arena, const ReportRequest *request, Job *job)
 {
     const Program *program = request->program;
@@ -29,7 +40,7 @@ static void choose_functions(Arena *arena, const ReportRequest *request, Job *jo
         const Function *function = &program->functions.at[id];
 
         if (!function->block_count ||
-            (request->function && strcmp(request->function, function_name(program, id)) != 0))
+            (request->function && !is_named(program, id, request->function)))
             continue;
         const Block *blocks = &program->blocks.at[function->first_block];
 

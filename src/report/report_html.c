@@ -145,6 +145,9 @@ static void put_table(Page *page, const Timeline *timeline, const LoopFacts *loo
         escape_html(out, row->format);
         put_slots(page, timeline, row, columns);
         put_ports(out, row);
+        if (row->duration > 1)
+            text_printf(out, "\n<tr><td><td class=\"other\" colspan=\"%u\">" LONG_LINE_NOTICE,
+                        columns + 3, row->duration);
     }
     text_put(out, "</table></div>\n");
 }

@@ -128,6 +128,8 @@ static void put_row(Printer *printer, const Timeline *timeline, const Row *row, 
         }
         text_char(out, '\n');
     }
+    if (row->duration > 1)
+        text_printf(out, "            --  " LONG_LINE_NOTICE "\n", row->duration);
 }
 
 static uint32_t chart_indent(const Timeline *timeline)

@@ -6,6 +6,7 @@
 
 #define MODEL_NOTICE "Cycles are those of a model, not measurements."
 #define INCOMPLETE_NOTICE "The file has unknown opcodes, so its cycle counts are incomplete."
+#define LONG_LINE_NOTICE "that line takes %u cycles"
 
 typedef struct Overview {
     const Machine *machine;

@@ -140,6 +140,8 @@ static const char *const spellings[][2] = {
     {"bnez a2, 12b", "bnez a2, #b"},
     {"call0 f2$part$0", "call0 f2$part$#"},
     {"beqz a7, 204 <f+0x34>", "beqz a7, #"},
+    {"l32r a8, 1c0 (23b0 <sym>)", "l32r a8, #"},
+    {"movi a2, (1 << 4)", "movi a2, (1<<4)"},
     {"beqz.w15 a2, loop2", "beqz.w15 a2, loop2"},
     {"{\t# format F0\n l32i a2,a3,16 /* x */\n nop;;\n}", "{ l32i a2, a3, 16; nop }"},
 };

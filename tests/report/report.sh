@@ -57,6 +57,9 @@ holds stdout '[.functions[].name] == [range(400) | "f\(.)"]'
 expect 0 "$FLIXSCHED" report --format=json --function f7 many.s
 holds stdout '[.functions[].name] == ["f7"]'
 expect 2 "$FLIXSCHED" report --function absent many.s
+printf '.global f, g\nf:\ng: movi a2, 1\nl32i a2, a3, 2000\nret\n' >alias.s
+expect 0 "$FLIXSCHED" report --function g alias.s
+has stdout 'that line takes 6 cycles'
 
 : >empty.s
 expect 0 "$FLIXSCHED" report --format=json empty.s
