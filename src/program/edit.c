@@ -64,14 +64,18 @@ Edit edit_lines(Arena *arena, const Source *source, Span span, const char *lines
     return (Edit){span, text, (uint32_t)(lead + length)};
 }
 
-Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines)
+Edit edit_before(Arena *arena, const Source *source, uint32_t at, const char *lines)
 {
-    const uint32_t at = program->bundles.at[bundle].span.begin;
-    const uint32_t start = bare_line_start(&program->source, at);
+    const uint32_t start = bare_line_start(source, at);
     Text text = {.arena = arena};
 
     text_printf(&text, start == NONE ? "\n%s\t" : "%s", lines);
     return edit_of(start == NONE ? (Span){at, at} : (Span){start, start}, &text);
+}
+
+Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines)
+{
+    return edit_before(arena, &program->source, program->bundles.at[bundle].span.begin, lines);
 }
 
 Edit edit_after_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines)

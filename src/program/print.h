@@ -32,6 +32,11 @@ typedef struct Edit {
 Edit print_block(Arena *arena, const Program *program, BlockId block, const Packet *packets,
                  uint32_t count);
 
+/* Whether the aside starts its line, and only space lies between it and `at`. */
+bool aside_introduces(const Program *program, const Aside *aside, uint32_t at);
+
+/* An edit that puts whole lines just before a statement or comment. */
+Edit edit_before(Arena *arena, const Source *source, uint32_t at, const char *lines);
 /* An edit that puts whole lines just before a bundle, after any label that names it. */
 Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines);
 /* An edit that puts whole lines just after a bundle and its comment, before any label. */

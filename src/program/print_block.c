@@ -76,41 +76,28 @@ static bool only_space(const Source *source, uint32_t from, uint32_t to, bool sa
     return true;
 }
 
-static bool starts_line(const Source *source, uint32_t at)
+bool aside_introduces(const Program *program, const Aside *aside, uint32_t at)
 {
-    while (at > 0 && isblank((unsigned char)source->text[at - 1]))
-        at--;
-    return at == 0 || source->text[at - 1] == '\n';
-}
+    const Source *source = &program->source;
+    uint32_t start = aside->span.begin;
 
-static uint32_t first_aside_from(const Program *program, uint32_t offset)
-{
-    uint32_t low = 0, high = program->asides.count;
-
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (program->asides.at[middle].span.begin < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    while (start > 0 && isblank((unsigned char)source->text[start - 1]))
+        start--;
+    return (start == 0 || source->text[start - 1] == '\n') &&
+           only_space(source, aside->span.end, at, false);
 }
 
 /* Takes in the lines that introduce the first operation. What trails another statement, heads the
  * file or speaks of the whole loop stays. */
 static void extend_backward(Printer *printer)
 {
-    const Source *source = &printer->program->source;
     const uint32_t own = printer->first, begin = printer->span.begin;
 
     for (; printer->first > 0; printer->first--) {
         const uint32_t id = printer->first - 1;
         const Aside *aside = &printer->program->asides.at[id];
 
-        if (!only_space(source, aside->span.end, printer->span.begin, false) ||
-            !starts_line(source, aside->span.begin) ||
+        if (!aside_introduces(printer->program, aside, printer->span.begin) ||
             (aside->kind == ASIDE_COMMENT && aside_find(printer, id, "flixsched loop:")))
             break;
         printer->span.begin = aside->span.begin;

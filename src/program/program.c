@@ -82,3 +82,18 @@ const char *function_name(const Program *program, FunctionId function)
 
     return symbol == NONE ? "(top)" : program->symbols.at[symbol].name;
 }
+
+uint32_t first_aside_from(const Program *program, uint32_t offset)
+{
+    uint32_t low = 0, high = program->asides.count;
+
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (program->asides.at[middle].span.begin < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

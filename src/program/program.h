@@ -164,6 +164,8 @@ BlockId block_holding(const Program *program, uint32_t offset);
 uint32_t block_first_annotation(const Program *program, BlockId block);
 /* The annotation of that kind on the block, or NULL; never a function's budget. */
 const Annotation *block_annotation(const Program *program, BlockId block, AnnotationKind kind);
+/* The index of the first aside that starts at or after a place in the text. */
+uint32_t first_aside_from(const Program *program, uint32_t offset);
 /* Its symbol's name, or "(top)". */
 const char *function_name(const Program *program, FunctionId function);
 

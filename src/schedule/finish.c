@@ -53,13 +53,30 @@ static const char *nop_lines(const Pass *pass, uint32_t count)
     return text_string(&text);
 }
 
+/* The comments above a bundle stay with it: a `trips` must directly precede its loop. */
+static Edit bubbles_before(const Pass *pass, BundleId bundle, uint32_t count)
+{
+    const Program *program = pass->program;
+    uint32_t at = program->bundles.at[bundle].span.begin;
+
+    for (uint32_t id = first_aside_from(program, at); id-- > 0;) {
+        const Aside *aside = &program->asides.at[id];
+
+        if (aside->kind > ASIDE_LOC || !aside_introduces(program, aside, at))
+            break;
+        at = aside->span.begin;
+    }
+    return edit_before(pass->arena, &program->source, at, nop_lines(pass, count));
+}
+
 static Edit bubbles_at_end(const Pass *pass, BlockId id, uint32_t count)
 {
     const Block *block = &pass->program->blocks.at[id];
     const BundleId last = block->first_bundle + block->bundle_count - 1;
 
-    return (block_control(pass->program, block) ? edit_before_bundle : edit_after_bundle)(
-        pass->arena, pass->program, last, nop_lines(pass, count));
+    return block_control(pass->program, block)
+               ? bubbles_before(pass, last, count)
+               : edit_after_bundle(pass->arena, pass->program, last, nop_lines(pass, count));
 }
 
 Edits finish_bubbles(const Pass *pass, const Timing *timing, bool on_edges)
@@ -83,8 +100,7 @@ Edits finish_bubbles(const Pass *pass, const Timing *timing, bool on_edges)
             }
             if (stall.cycles)
                 VEC_PUSH(pass->arena, edits,
-                         edit_before_bundle(pass->arena, program, block->first_bundle + i,
-                                            nop_lines(pass, stall.cycles)));
+                         bubbles_before(pass, block->first_bundle + i, stall.cycles));
         }
     }
     return edits;

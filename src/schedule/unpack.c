@@ -280,6 +280,16 @@ static bool add_illegal(Unpacker *unpacker, uint32_t index, Sequence *sequence)
     return true;
 }
 
+/* A barrier that shares its bundle, other than a call or return, which plainly comes last. */
+static const Op *inner_barrier(const Machine *machine, const Sequence *sequence)
+{
+    for (unsigned i = 0; i < sequence->op_count && sequence->op_count > 1; i++)
+        if ((op_info(machine, &sequence->ops[i])->traits & (TRAIT_BARRIER | TRAIT_CONTROL)) ==
+            TRAIT_BARRIER)
+            return &sequence->ops[i];
+    return NULL;
+}
+
 /* Each operation keeps its slot. The nops go, unless there is nothing else. */
 static void put_in_sequence(Packet *packet, const Sequence *sequence)
 {
@@ -316,7 +326,8 @@ static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
     serial_sequence(machine, ops, bundle->op_count, false, &sequence);
     if (sequence_has_knot(&sequence) && accesses_apart(unpacker, ops, bundle->op_count))
         serial_sequence(machine, ops, bundle->op_count, true, &sequence);
-    const bool tied = sequence_has_knot(&sequence);
+    const Op *barrier = inner_barrier(machine, &sequence);
+    const bool tied = sequence_has_knot(&sequence) || barrier;
     if (legal && !(tied && unpacker->pass->options->serial)) {
         put_in_sequence(packet, &sequence);
         add_ops(unpacker, sequence.ops, sequence.op_count, tied ? packet : NULL);
@@ -328,12 +339,18 @@ static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
         packet_make(unpacker->pass->permits, ops, 1, packet);
         in_order->count++;
     }
-    if (add_illegal(unpacker, index, &sequence))
+    if (!barrier && add_illegal(unpacker, index, &sequence))
         return true;
-    diagnose(unpacker->diagnostics, RULE_SCHEDULE, SEVERITY_ERROR, &program->source, bundle->span,
-             "this bundle %s, but its operations each read what another writes, and no register "
-             "is free to hold an old value",
-             legal ? "must be split for --serial" : "is not legal and must be split");
+    Diagnostic *error =
+        diagnose(unpacker->diagnostics, RULE_SCHEDULE, SEVERITY_ERROR, &program->source,
+                 bundle->span, "this bundle %s, but %s",
+                 legal ? "must be split for --serial" : "is not legal and must be split",
+                 barrier ? "nothing says whether its barrier comes before or after the rest"
+                         : "its operations each read what another writes, and no register is free "
+                           "to hold an old value");
+    if (barrier)
+        diagnostic_note(unpacker->diagnostics, error, &program->source, barrier->span,
+                        "put this on a line of its own");
     return false;
 }
 
