@@ -72,7 +72,7 @@ static void emit_bytes(Reader *reader, const void *bytes, uint32_t size, Span sp
 static void little_endian(int64_t number, uint8_t *bytes, unsigned width)
 {
     for (unsigned i = 0; i < width; i++)
-        bytes[i] = i < 8 ? (uint8_t)((uint64_t)number >> 8 * i) : number < 0 ? UINT8_MAX : 0;
+        bytes[i] = (uint8_t)(i < 8 ? (uint64_t)number >> 8 * i : number < 0 ? UINT8_MAX : 0);
 }
 
 void emit_pattern(Reader *reader, Datum *datum, int64_t number, unsigned width)
