@@ -279,6 +279,16 @@ static size_t survey(Decoder *decoder, const Block *block)
     return steps;
 }
 
+static uint32_t effort_of(const Step *step, const Step *end)
+{
+    enum { VECTOR_EFFORT = 40 };
+    uint32_t effort = 1;
+
+    for (; step < end; step++)
+        effort += step->kind >= STEP_TRANSFER ? VECTOR_EFFORT : 1;
+    return effort;
+}
+
 const Routine *code_decode(Code *code, BlockId id)
 {
     const Program *program = code->program;
@@ -300,6 +310,6 @@ const Routine *code_decode(Code *code, BlockId id)
         decoder.next > first && op_has(program->machine, decoder.next[-1].op, TRAIT_CONTROL);
 
     *routine = (Routine){first, decoder.next, transfers ? decoder.next - 1 : NULL,
-                         decoder.operations, decoder.touched};
+                         decoder.operations, effort_of(first, decoder.next), decoder.touched};
     return code->by_block[id] = routine;
 }

@@ -12,7 +12,7 @@ enum {
     KERNEL_PASSES = 3, /* By then each remainder has run after one pass and after two. */
     PASS_LIMIT = 256,  /* No block runs more often in a trial, unless `trips` says that it must. */
     PROMISED_PASS_LIMIT = 4096,
-    WALKS_OF_WORK = 64,
+    WORK_PER_OPERATION = 512,
 };
 
 struct Confirmer {
@@ -161,9 +161,9 @@ static bool walk_differs(Search *search, uint32_t number, uint32_t trips)
     const Scope *scope = &search->duel->scope;
 
     search->random = hash_combine(scope->entry[BEFORE], number);
-    search->work_limit = search->duel->work + WALKS_OF_WORK * scope->operation_limit;
+    search->work_limit = search->duel->work + WORK_PER_OPERATION * scope->operation_limit;
     input_reseed(&search->input, search->random, styles[number % COUNT_OF(styles)]);
-    return search_walk(search, trips);
+    return search_walk(search, 0, trips);
 }
 
 /* Tries each trip count in turn, until every path has run or more trips change nothing. */

@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
 	src/execute/trial/compare.c \
 	src/execute/trial/describe.c \
 	src/execute/trial/duel.c src/execute/trial/duel.h \
+	src/execute/trial/explore.c \
 	src/execute/trial/input.c src/execute/trial/input.h \
 	src/execute/trial/order.c \
 	src/execute/trial/promises.c \

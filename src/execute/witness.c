@@ -1,6 +1,5 @@
 #include "execute/witness.h"
 
-#include "base/hash.h"
 #include "execute/trial/search.h"
 
 enum {
@@ -8,8 +7,6 @@ enum {
     WORK_LIMIT = 20000000,
     SHRINK_WORK_LIMIT = 2000000,
     OPERATION_LIMIT = 100000,
-    WALK_LIMIT = 1500,
-    TRIP_LIMIT = 40,
     LISTED_LIMIT = 64,
 };
 
@@ -165,23 +162,6 @@ static void measure_distances(Search *search, const Function *function, uint32_t
         search->tally[function->first_block + i].distance = distance[i];
 }
 
-static bool explore(Search *search, uint64_t work)
-{
-    static const Style styles[] = {STYLE_APART, STYLE_SMALL, STYLE_MIXED, STYLE_WILD,
-                                   STYLE_MIXED, STYLE_NEAR,  STYLE_APART};
-
-    search->work_limit = search->duel->work + work;
-    for (uint32_t i = 0; i < WALK_LIMIT && search->duel->work <= search->work_limit; i++) {
-        const uint32_t trips = i < TRIP_LIMIT ? i / 2 : i % (i % 4 ? 5 : TRIP_LIMIT + 1);
-
-        search->random = hash_scramble(i + 1);
-        input_reseed(&search->input, search->random, styles[i % COUNT_OF(styles)]);
-        if (search_walk(search, trips))
-            return true;
-    }
-    return false;
-}
-
 static void write_down(Input *explicit, const Input *input, Key key)
 {
     const uint32_t value = input_value(input, key);
@@ -297,11 +277,11 @@ static bool find_witness(Refuter *refuter, const Function *function, uint32_t re
 
     if (region != NONE) {
         measure_distances(search, function, region);
-        if (explore(search, WORK_LIMIT))
+        if (search_explore(search, WORK_LIMIT))
             return true;
     }
     measure_distances(search, function, NONE);
-    return explore(search, region == NONE ? WORK_LIMIT : WORK_LIMIT / 4);
+    return search_explore(search, region == NONE ? WORK_LIMIT : WORK_LIMIT / 4);
 }
 
 bool refute_function(Refuter *refuter, FunctionId id, uint32_t region, Witness *witness)

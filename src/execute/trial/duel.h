@@ -103,7 +103,7 @@ struct Duel {
     Runner runner[SIDE_COUNT];
     Sandbox sandbox;
     uint32_t visit_limit, unknown_calls;
-    uint64_t work; /* Operations run so far, in all trials. */
+    uint64_t work; /* The effort of all trials so far. */
     Swap swaps[SWAP_LIMIT];
     unsigned swap_count;
     Mismatch mismatch;

@@ -33,6 +33,16 @@ void input_reseed(Input *input, uint64_t seed, Style style)
     input->settings.count = 0;
 }
 
+void input_assign(Input *input, const Input *from)
+{
+    input->seed = from->seed;
+    input->style = from->style;
+    input->settings.count = 0;
+    VEC_RESERVE(input->arena, input->settings, from->settings.count);
+    for (uint32_t i = 0; i < from->settings.count; i++)
+        input->settings.at[input->settings.count++] = from->settings.at[i];
+}
+
 /* The first setting whose key is not less. */
 static uint32_t position(const Input *input, Key key)
 {

@@ -57,6 +57,7 @@ typedef struct Input {
 
 uint32_t style_draw(Style style, uint64_t random);
 void input_reseed(Input *input, uint64_t seed, Style style);
+void input_assign(Input *input, const Input *from);
 uint32_t input_value(const Input *input, Key key);
 void input_set(Input *input, Key key, uint32_t value);
 

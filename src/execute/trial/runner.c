@@ -15,7 +15,7 @@ static void visit(Runner *runner, BlockId block)
     runner->routine = code_routine(&runner->code, block);
     runner->at = runner->routine->first;
     runner->operations += runner->routine->operations + 1;
-    runner->duel->work += runner->routine->operations + 1;
+    runner->duel->work += runner->routine->effort;
 }
 
 void runner_start(Runner *runner)

@@ -31,6 +31,12 @@ typedef struct Touch {
     bool write, constant;
 } Touch;
 
+/* The word of the input that holds its first byte. */
+static inline Key touch_key(const Touch *touch)
+{
+    return key_make(KEY_MEMORY, touch->address & ~UINT32_C(3), touch->epoch);
+}
+
 typedef struct Sandbox {
     Arena *arena;
     const Input *input;

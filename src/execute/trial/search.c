@@ -13,6 +13,7 @@ typedef struct Walk {
     Search *search;
     const Runner *runner;
     uint32_t trips;
+    uint32_t settled;
     uint32_t cursor; /* The visits before this have been decided. */
     uint32_t reached_at;
     uint64_t salt;
@@ -78,14 +79,19 @@ static bool wants_branch(const Walk *walk, const Visit *visit, uint32_t passes, 
     const Block *block = &walk->runner->program->blocks.at[visit->block];
     const uint32_t index = goal->moment.visit;
     const uint32_t chosen = distance_of(walk, visit->taken ? block->target : block->next);
-    const uint32_t other = distance_of(walk, visit->taken ? block->next : block->target);
+    const BlockId alternative = visit->taken ? block->next : block->target;
+    const uint32_t other = distance_of(walk, alternative);
     const Region *region = walk->search->duel->scope.region;
     const bool one_pass = region && region_is_one_pass(region);
 
     goal->aim = AIM_OUTCOME;
+    if (walk->reached_at == NONE && !visit->depth && (other == NONE) != (chosen == NONE))
+        return chosen == NONE;
+    if (walk->reached_at == NONE && alternative != NONE && !walk->search->tally[alternative].seen &&
+        (index == walk->settled || !whim(walk, index, other < chosen ? 1 : 4)))
+        return true;
     if (walk->reached_at == NONE && !visit->depth && other != chosen)
-        return other < chosen ? chosen == NONE || whim(walk, index, 4)
-                              : other != NONE && !whim(walk, index, 8);
+        return !whim(walk, ~index, other < chosen ? 2 : 8);
     if (block->target <= visit->block && !one_pass)
         return wants_iterations(walk, visit, passes, goal);
     if (passes >= SHORT_LOOP + walk->trips && visit->taken == walk->search->tally[visit->block].last_taken)
@@ -106,7 +112,8 @@ static bool wants_change(const Walk *walk, const Visit *visit, Goal *goal)
     const Tally *tally = &walk->search->tally[visit->block];
     const Block *block = &walk->runner->program->blocks.at[visit->block];
 
-    if (!control || !visit->finished || tally->failures >= FAILURE_LIMIT)
+    if (!control || !visit->finished || tally->failures >= FAILURE_LIMIT ||
+        (goal->moment.visit != walk->settled && whim(walk, visit->trail, 1 + tally->misses / 4)))
         return false;
     if (control->kind == ACTION_LOOP)
         return wants_count(walk, visit, goal);
@@ -164,9 +171,19 @@ static bool pursue(Walk *walk, const Goal *goal)
         return met || search->duel->scope.region;
     }
     walk->cursor = goal->moment.visit + 1;
+    if (search->explorer)
+        search->tally[block].misses = met ? 0 : search->tally[block].misses + 1;
     if (!met && !search->tally[block].failures++)
         VEC_PUSH(search->duel->arena, search->failed, block);
     return true;
+}
+
+/* Whether there is no longer a way to the focus. */
+static bool is_lost(const Walk *walk)
+{
+    const Visit *last = runner_visit(walk->runner);
+
+    return walk->reached_at == NONE && !last->depth && distance_of(walk, last->block) == NONE;
 }
 
 /* Each collision is tried on top of those before it, while the path stays the same. */
@@ -190,12 +207,14 @@ static bool try_collisions(Search *search)
     return false;
 }
 
-bool search_walk(Search *search, uint32_t trips)
+bool search_walk(Search *search, uint32_t settled, uint32_t trips)
 {
     Duel *duel = search->duel;
     Walk walk = {.search = search,
                  .runner = &duel->runner[BEFORE],
                  .trips = trips,
+                 .settled = settled,
+                 .cursor = settled,
                  .salt = random_next(&search->random)};
     Goal goal;
 
@@ -209,8 +228,9 @@ bool search_walk(Search *search, uint32_t trips)
             return true;
         const bool wanted = find_goal(&walk, &goal);
 
-        search->reached = walk.reached_at != NONE;
-        if (wanted && !pursue(&walk, &goal))
+        if (search->explorer)
+            explorer_observe(search);
+        if (wanted ? !pursue(&walk, &goal) : is_lost(&walk))
             return false;
         if (wanted)
             ahead = LOOKAHEAD + trips + walk.cursor / 2;

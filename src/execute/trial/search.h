@@ -34,8 +34,12 @@ typedef struct Tally {
     uint32_t distance; /* To the focus, in blocks; NONE if there is no way. */
     uint32_t passes;   /* Since its branch last went the other way. */
     uint32_t failures; /* Goals there that could not be met, in this walk. */
-    bool last_taken;
+    uint32_t misses;   /* Likewise, in the whole exploration, since one was met. */
+    uint32_t foothold; /* The explorer's way to it, from 1. */
+    bool last_taken, seen;
 } Tally;
+
+typedef struct Explorer Explorer;
 
 typedef struct Search {
     Duel *duel;
@@ -45,14 +49,19 @@ typedef struct Search {
     uint64_t random;
     uint64_t work_limit; /* For Duel.work. */
     Verdict verdict;     /* Of the last walk's last trial. */
-    bool reached;        /* Whether it came to the focus. */
+    Explorer *explorer;  /* NULL in a region. */
 } Search;
 
 /* The focus is the blocks at distance 0: where the two sides differ. At first it is empty. */
 Search search_start(Duel *duel);
 /* Steers the input so that the focus is reached and its loops run `trips` times more than they
- * must. Returns true as soon as a trial proves a difference. */
-bool search_walk(Search *search, uint32_t trips);
+ * must, leaving the first `settled` visits as they are. Returns true as soon as a trial proves a
+ * difference. */
+bool search_walk(Search *search, uint32_t settled, uint32_t trips);
+
+/* explore.c: makes walks until one returns true, or about so many operations have been run. */
+bool search_explore(Search *search, uint64_t work);
+void explorer_observe(Search *search);
 
 /* slice.c: adds the words of the input that the last run of BEFORE computed the step's address
  * from, or if it has none, its sources. */

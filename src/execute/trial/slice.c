@@ -34,11 +34,6 @@ static void want_address(Slice *slice, const Op *op)
             regset_add(&slice->registers, op_register(op, access));
 }
 
-static Key word_of(const Touch *touch)
-{
-    return key_make(KEY_MEMORY, touch->address & ~UINT32_C(3), touch->epoch);
-}
-
 /* Returns whether a wanted word was stored to. A part of a word leaves the rest still wanted. */
 static bool undo_store(Slice *slice, const Touch *touch)
 {
@@ -62,7 +57,7 @@ static void want_loaded(Slice *slice, const Touch *touch)
     if (touch->constant)
         want_address(slice, touch->moment.step->op);
     else if (slice->word_count < WORD_LIMIT)
-        slice->words[slice->word_count++] = word_of(touch);
+        slice->words[slice->word_count++] = touch_key(touch);
 }
 
 /* Returns the step's first access, or NULL; sets `stored` if it wrote a wanted word. */
