@@ -163,7 +163,8 @@ static void decode_action(const Code *code, const Opcode *info, Step *step)
 static void decode_op(Decoder *decoder, const Op *op, BundleId bundle, bool reads_saved)
 {
     const Opcode *info = op_info(decoder->machine, op);
-    const Step blank = {.kind = STEP_PAUSE, .a = ZERO_REG, .b = ZERO_REG, .bundle = bundle, .op = op};
+    const Step blank = {
+        .kind = STEP_PAUSE, .a = ZERO_REG, .b = ZERO_REG, .bundle = bundle, .op = op};
 
     if (info->traits & TRAIT_BARRIER) {
         if (info->action != ACTION_CALL && info->action != ACTION_RETURN)
@@ -279,14 +280,13 @@ static size_t survey(Decoder *decoder, const Block *block)
     return steps;
 }
 
-static uint32_t effort_of(const Step *step, const Step *end)
+static uint32_t count_vector_steps(const Step *step, const Step *end)
 {
-    enum { VECTOR_EFFORT = 40 };
-    uint32_t effort = 1;
+    uint32_t count = 0;
 
     for (; step < end; step++)
-        effort += step->kind >= STEP_TRANSFER ? VECTOR_EFFORT : 1;
-    return effort;
+        count += step->kind >= STEP_TRANSFER;
+    return count;
 }
 
 const Routine *code_decode(Code *code, BlockId id)
@@ -309,7 +309,11 @@ const Routine *code_decode(Code *code, BlockId id)
     const bool transfers =
         decoder.next > first && op_has(program->machine, decoder.next[-1].op, TRAIT_CONTROL);
 
-    *routine = (Routine){first, decoder.next, transfers ? decoder.next - 1 : NULL,
-                         decoder.operations, effort_of(first, decoder.next), decoder.touched};
+    *routine = (Routine){first,
+                         decoder.next,
+                         transfers ? decoder.next - 1 : NULL,
+                         decoder.operations,
+                         count_vector_steps(first, decoder.next),
+                         decoder.touched};
     return code->by_block[id] = routine;
 }

@@ -18,7 +18,7 @@ typedef struct Routine {
     const Step *first, *end;
     const Step *control; /* The last step, if it transfers control; or NULL. */
     uint32_t operations; /* Without nops. */
-    uint32_t effort;     /* About what it takes to run, in scalar steps. */
+    uint32_t vector_steps;
     RegSet touched;
 } Routine;
 

@@ -102,6 +102,7 @@ struct Cpu {
 
     /* A lenient core notes its first fault and goes on, and hashes what is not published. */
     bool lenient;
+    bool sketching;         /* Vector steps do nothing but advance their pointers. */
     bool anonymous_hashes;  /* Hashes leave out the opcode. */
     uint64_t hashed;        /* A bit, by hash, for each opcode that was hashed. */
     OpcodeId other_reading; /* Takes the less likely reading of its undocumented part. */

@@ -45,6 +45,43 @@ bool image_allocate(Image *image, Space *space, uint64_t size, uint32_t alignmen
     return true;
 }
 
+static const Symbol *symbol_named(const Symbols *symbols, const char *name)
+{
+    const SymbolId id = symbols_find(symbols, name, strlen(name));
+
+    return id == NONE ? NULL : &symbols->at[id];
+}
+
+/* A section that is laid out as in the original takes its place, so that its own bytes count. */
+static bool shares_section(Unit *unit, uint32_t index)
+{
+    const Program *own = unit->program, *other = unit->original ? unit->original->program : NULL;
+
+    if (!other || index >= other->data.sections.count ||
+        own->data.sections.at[index].size != other->data.sections.at[index].size ||
+        strcmp(own->data.sections.at[index].name, other->data.sections.at[index].name) != 0 ||
+        unit->rearranged[index])
+        return false;
+    unit->section_address[index] = unit->original->section_address[index];
+    return true;
+}
+
+static void find_rearranged(Unit *unit)
+{
+    const Symbols *symbols = &unit->program->symbols;
+
+    unit->rearranged = NEW(unit->image->arena, bool, unit->program->data.sections.count + 1);
+    for (SymbolId id = 0; id < symbols->count; id++) {
+        const Symbol *symbol = &symbols->at[id];
+        const Symbol *twin = symbol->kind == SYMBOL_DATA
+                                 ? symbol_named(&unit->original->program->symbols, symbol->name)
+                                 : NULL;
+
+        if (twin && (twin->section != symbol->section || twin->value != symbol->value))
+            unit->rearranged[symbol->section] = true;
+    }
+}
+
 static bool place_sections(Unit *unit, Diagnostics *diagnostics)
 {
     Image *image = unit->image;
@@ -55,7 +92,7 @@ static bool place_sections(Unit *unit, Diagnostics *diagnostics)
         const bool with_code = section->flags & SECTION_CODE || strstr(section->name, ".literal");
         uint32_t *address = &unit->section_address[i];
 
-        if (section->flags & SECTION_DEBUG)
+        if (section->flags & SECTION_DEBUG || (!with_code && shares_section(unit, i)))
             continue;
         if (!image_allocate(image, with_code ? &image->code : &image->data, section->size,
                             MAX(section->alignment, (uint32_t)WORD_BYTES), address)) {
@@ -122,8 +159,10 @@ Unit *image_add(Image *image, const Program *program, const Unit *original,
     Unit *unit = NEW(image->arena, Unit, 1);
     bool sound = true;
 
-    *unit = (Unit){image, program, NEW(image->arena, uint32_t, program->data.sections.count + 1),
-                   original, NULL};
+    *unit = (Unit){image,    program, NEW(image->arena, uint32_t, program->data.sections.count + 1),
+                   original, NULL,    NULL};
+    if (original)
+        find_rearranged(unit);
     if (!place_sections(unit, diagnostics))
         return NULL;
     for (BlockId i = 0; i < program->blocks.count; i++)
@@ -156,13 +195,6 @@ static uint32_t undefined_address(Image *image, const char *name)
     const SymbolId id = symbols_intern(image->arena, &image->undefined, name, strlen(name));
 
     return image->undefined_base + id % UNDEFINED_LIMIT * UNDEFINED_SPACING;
-}
-
-static const Symbol *symbol_named(const Symbols *symbols, const char *name)
-{
-    const SymbolId id = symbols_find(symbols, name, strlen(name));
-
-    return id == NONE ? NULL : &symbols->at[id];
 }
 
 static bool address_of(void *context, SymbolId id, uint32_t *address)
@@ -235,6 +267,9 @@ void unit_load(Unit *unit, Ram *ram, bool writable)
     const Data *data = &unit->program->data;
 
     unit->ram = ram;
+    for (uint32_t i = 0; unit->original && i < data->sections.count; i++)
+        if (!(data->sections.at[i].flags & (SECTION_DEBUG | SECTION_WRITABLE)))
+            ram_write(ram, unit->section_address[i], NULL, data->sections.at[i].size);
     for (uint32_t i = 0; i < data->items.count; i++) {
         const Datum *datum = &data->items.at[i];
         const uint8_t flags = data->sections.at[datum->section].flags;
@@ -277,6 +312,7 @@ const char *image_undefined_at(const Image *image, uint32_t address)
 {
     const uint32_t id = (address - image->undefined_base) / UNDEFINED_SPACING;
 
-    return id < MIN(image->undefined.count, (uint32_t)UNDEFINED_LIMIT) ? image->undefined.at[id].name
-                                                                       : NULL;
+    return id < MIN(image->undefined.count, (uint32_t)UNDEFINED_LIMIT)
+               ? image->undefined.at[id].name
+               : NULL;
 }

@@ -21,7 +21,8 @@ typedef struct Unit {
     uint32_t *section_address;
     /* If not NULL, another version of the same file, whose symbols stand in for its own. */
     const struct Unit *original;
-    Ram *ram; /* Where it was loaded. */
+    bool *rearranged; /* By section: its labels are not where the original has them. */
+    Ram *ram;         /* Where it was loaded. */
 } Unit;
 
 typedef struct PlacedBlock {
@@ -42,7 +43,7 @@ struct Image {
     Symbols globals; /* A symbol's `value` is its address. */
     Symbols undefined;
     uint32_t undefined_base;
-    VEC(Span) read_only; /* Addresses, in order. */
+    VEC(Span) read_only;     /* Addresses, in order. */
     VEC(PlacedBlock) blocks; /* Likewise. */
 };
 

@@ -208,7 +208,14 @@ static bool exposes_interim(const Cpu *cpu, const Step *step)
 bool execute_vector(Cpu *cpu, const Step *step)
 {
     if (step->kind == STEP_SAVE) {
-        memcpy(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d), cpu->size[step->d]);
+        if (!cpu->sketching || cpu->size[step->d] <= CELL_BYTES)
+            memcpy(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d),
+                   cpu->size[step->d]);
+        return true;
+    }
+    if (cpu->sketching) {
+        if (step->kind == STEP_TRANSFER)
+            step_advance_base(cpu, step, step_addressing(cpu, step));
         return true;
     }
     if (step->kind == STEP_COPY_WIDE) {

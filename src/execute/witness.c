@@ -13,7 +13,7 @@ enum {
 struct Refuter {
     Duel *duel; /* NULL if the programs cannot be placed in memory. */
     Search search;
-    Ram constants;
+    Ram constants[SIDE_COUNT];
     Unit *unit[SIDE_COUNT];
 };
 
@@ -46,19 +46,22 @@ Refuter *refuter_create(Arena *arena, const Pairing *pairing, const Liveness *li
     Unit **unit = refuter->unit;
     Linker linker[SIDE_COUNT];
 
-    refuter->constants = (Ram){.arena = arena, .machine = machine};
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         unit[side] = image_add(image, pairing->program[side], unit[BEFORE], &unheard);
         if (!unit[side])
             return refuter;
-        unit_load(unit[side], &refuter->constants, false);
+        refuter->constants[side] = (Ram){.arena = arena, .machine = machine};
         linker[side] = (Linker){unit_value, literal_value, unit[side]};
     }
     image_seal(image);
+    /* AFTER finds the original's data wherever it has none of its own in that place. */
+    unit_load(unit[BEFORE], &refuter->constants[AFTER], false);
+    for (Side side = BEFORE; side < SIDE_COUNT; side++)
+        unit_load(unit[side], &refuter->constants[side], false);
     Duel *duel = refuter->duel = duel_create(arena, pairing, liveness, linker);
 
     duel->sandbox.image = image;
-    duel->sandbox.constants = &refuter->constants;
+    duel->sandbox.constants = refuter->constants;
     duel->scope.operation_limit = OPERATION_LIMIT;
     duel->scope.registers = regset_or(machine->files[FILE_AR].members, machine->loop_state);
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
@@ -148,6 +151,9 @@ static void measure_distances(Search *search, const Function *function, uint32_t
         if (focal)
             queue[queued++] = i;
     }
+    /* If no code has changed, the data may have, and any block may read it. */
+    for (uint32_t i = 0; !queued && i < count; i++)
+        distance[i] = 0;
     for (uint32_t i = 0; i < queued; i++) {
         for (uint32_t k = ways.first_into[queue[i]]; k; k = ways.edges.at[k - 1].next) {
             const uint32_t from = ways.edges.at[k - 1].from;
@@ -167,7 +173,7 @@ static void write_down(Input *explicit, const Input *input, Key key)
     const uint32_t value = input_value(input, key);
 
     if (value)
-        input_set(explicit, key, value);
+        VEC_PUSH(explicit->arena, explicit->settings, (Setting){key, value});
 }
 
 /* The same state as the last run's, in all that the run used, without a seed. */
@@ -190,6 +196,7 @@ static Input spell_out(const Duel *duel, const Input *input)
         for (unsigned reg = FIRST_ARGUMENT; reg < AR_LIMIT; reg += WINDOW_REGISTERS)
             for (unsigned i = 0; i < RESULT_REGISTERS; i++)
                 write_down(&explicit, input, key_make(KEY_RESULT, reg + i, call));
+    input_sort(&explicit);
     return explicit;
 }
 

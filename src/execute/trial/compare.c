@@ -125,6 +125,24 @@ static RegSet visible_registers(const Duel *duel)
     return regset_minus(REGSET_ALL, regset_minus(machine->loop_state, out));
 }
 
+/* A promise can rule out a path that keeps a register live in BEFORE, and AFTER may lack that
+ * path. What AFTER no longer writes at all does not count as dead. */
+static bool is_dead_after(Duel *duel, unsigned reg)
+{
+    const Runner *after = &duel->runner[AFTER];
+    Liveness *liveness = &duel->after_liveness;
+
+    if (after->pause != PAUSE_EXIT || duel->scope.any_exit)
+        return false;
+    if (!liveness->in)
+        *liveness = liveness_compute(duel->arena, after->program);
+    const RegSet forgotten =
+        regset_minus(liveness->dead_at_return[after->program->blocks.at[after->target].function],
+                     duel->liveness->dead_at_return[duel->scope.function]);
+
+    return !regset_has(&liveness->in[after->target], reg) && !regset_has(&forgotten, reg);
+}
+
 static bool registers_agree(Duel *duel)
 {
     const Cpu *before = &duel->runner[BEFORE].cpu, *after = &duel->runner[AFTER].cpu;
@@ -135,7 +153,9 @@ static bool registers_agree(Duel *duel)
                                          : !memcmp(cpu_register(before, reg),
                                                    cpu_register(after, reg), before->size[reg]);
 
-        if (!same)
+        if (before->sketching && reg >= AR_LIMIT)
+            break;
+        if (!same && !is_dead_after(duel, reg))
             return differ(duel, MISMATCH_REGISTER, reg);
     }
     return true;
@@ -148,7 +168,7 @@ bool states_agree(Duel *duel)
 
     if (!registers_agree(duel))
         return false;
-    if (duel->sandbox.touched.count == 0)
+    if (duel->sandbox.touched.count == 0 || duel->runner[BEFORE].cpu.sketching)
         return true;
     if (sandbox_unequal(&duel->sandbox, &mismatch->where, mismatch->value)) {
         mismatch->kind = MISMATCH_BYTE;

@@ -7,13 +7,14 @@ enum { INHERITED_LOOP_COUNTS = 4, TRIAL_OVERHEAD = 16 };
 static uint8_t *reach_row(Cpu *cpu, const Step *step, uint32_t address, uint64_t mask, bool write)
 {
     const Runner *runner = cpu->owner;
+    Touch *touch = sandbox_next_touch(&runner->duel->sandbox, runner->side);
 
-    return sandbox_access(&runner->duel->sandbox, runner->side,
-                          (Touch){.moment = {runner->path.count - 1, step},
-                                  .mask = mask,
-                                  .address = address,
-                                  .sp = cpu_word(cpu, cpu->sp),
-                                  .write = write});
+    touch->moment = (Moment){runner->path.count - 1, step};
+    touch->mask = mask;
+    touch->address = address;
+    touch->sp = cpu_word(cpu, cpu->sp);
+    touch->write = write;
+    return sandbox_access(&runner->duel->sandbox, runner->side, touch);
 }
 
 static void take_remark(Cpu *cpu, const Step *step, Remark remark, uint32_t address)
@@ -76,18 +77,26 @@ uint32_t duel_register_word(const Duel *duel, const Input *input, unsigned reg, 
     return register_file(cpu->machine, reg) == FILE_BR ? bits & 1 : bits;
 }
 
+static void seed_register(Duel *duel, const Input *input, unsigned reg)
+{
+    const Cpu *before = &duel->runner[BEFORE].cpu;
+    const unsigned size = before->size[reg];
+    uint8_t *bytes = cpu_register(before, reg), *twin = cpu_register(&duel->runner[AFTER].cpu, reg);
+
+    if (size <= CELL_BYTES) {
+        for (unsigned at = 0; at < size; at += sizeof(uint32_t))
+            put32(bytes + at, duel_register_word(duel, input, reg, at / sizeof(uint32_t)));
+        memcpy(twin, bytes, CELL_BYTES);
+    } else if (!before->sketching) {
+        input_fill(input, key_make(KEY_REGISTER, reg, 0), key_make(0, 0, 1), bytes, size);
+        memcpy(twin, bytes, size);
+    }
+}
+
 static void start(Duel *duel, const Input *input, uint32_t visit_limit)
 {
-    const Cpu *before = &duel->runner[BEFORE].cpu, *after = &duel->runner[AFTER].cpu;
-
-    REGSET_EACH (reg, &duel->scope.registers) {
-        for (unsigned at = 0; at < before->size[reg]; at += sizeof(uint32_t)) {
-            const uint32_t value = duel_register_word(duel, input, reg, at / sizeof(uint32_t));
-
-            put32(cpu_register(before, reg) + at, value);
-            put32(cpu_register(after, reg) + at, value);
-        }
-    }
+    REGSET_EACH (reg, &duel->scope.registers)
+        seed_register(duel, input, reg);
     sandbox_start(&duel->sandbox, input);
     duel->visit_limit = visit_limit;
     duel->unknown_calls = duel->swap_count = 0;
@@ -153,7 +162,7 @@ static Verdict meet(Duel *duel)
     while (!pauses_agree(duel)) {
         Runner *stray = straying(duel);
 
-        if (!stray)
+        if (!stray || (after->pause == PAUSE_LIMIT && !after->cpu.fault))
             return VERDICT_DIFFERENT;
         if (!runner_resume(stray))
             return VERDICT_UNFINISHED;
@@ -187,6 +196,6 @@ bool duel_proves_difference(Duel *duel, Verdict verdict)
 {
     const Cpu *before = &duel->runner[BEFORE].cpu, *after = &duel->runner[AFTER].cpu;
 
-    return verdict == VERDICT_DIFFERENT && !before->fault &&
+    return verdict == VERDICT_DIFFERENT && !before->fault && !before->sketching &&
            (!before->anonymous_hashes || before->hashed == after->hashed) && promises_kept(duel);
 }

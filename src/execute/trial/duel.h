@@ -98,6 +98,7 @@ struct Duel {
     Arena *scratch; /* Lasts for one function. */
     const Pairing *pairing;
     const Liveness *liveness;
+    Liveness after_liveness; /* Worked out when it is first needed. */
     Scope scope;
     Promises promises;
     Runner runner[SIDE_COUNT];

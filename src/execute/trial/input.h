@@ -59,6 +59,10 @@ uint32_t style_draw(Style style, uint64_t random);
 void input_reseed(Input *input, uint64_t seed, Style style);
 void input_assign(Input *input, const Input *from);
 uint32_t input_value(const Input *input, Key key);
+/* The words at evenly spaced keys. */
+void input_fill(const Input *input, Key first, Key stride, uint8_t *bytes, unsigned size);
+/* Puts settings that were added in any order in theirs. */
+void input_sort(Input *input);
 void input_set(Input *input, Key key, uint32_t value);
 
 #endif

@@ -2,7 +2,13 @@
  * links and loop bounds all get one token, and the blocks that they stand for are kept aside. */
 #include "execute/trial/duel.h"
 
-enum { CALL_DEPTH_LIMIT = 200, SLACK = 200000, SLOWDOWN = 16 };
+enum {
+    CALL_DEPTH_LIMIT = 200,
+    SLACK = 200000,
+    SHORT_SLACK = 1000,
+    SLOWDOWN = 16,
+    VECTOR_EFFORT = 40
+};
 
 static void visit(Runner *runner, BlockId block)
 {
@@ -15,7 +21,8 @@ static void visit(Runner *runner, BlockId block)
     runner->routine = code_routine(&runner->code, block);
     runner->at = runner->routine->first;
     runner->operations += runner->routine->operations + 1;
-    runner->duel->work += runner->routine->effort;
+    runner->duel->work +=
+        runner->routine->operations + 1 + VECTOR_EFFORT * runner->routine->vector_steps;
 }
 
 void runner_start(Runner *runner)
@@ -112,9 +119,16 @@ static bool in_scope(const Runner *runner, BlockId block)
 static bool exhausted(const Runner *runner)
 {
     const Duel *duel = runner->duel;
+    const Runner *before = &duel->runner[BEFORE];
 
-    if (runner->side == AFTER)
-        return runner->operations > SLOWDOWN * duel->runner[BEFORE].operations + SLACK;
+    /* Once AFTER has made a new read, there is no need to wait long for more. */
+    if (runner != before)
+        return runner->operations >
+               SLOWDOWN * before->operations +
+                   ((duel->sandbox.read_further && !runner_stays_inside(before)) ||
+                            runner->cpu.sketching
+                        ? SHORT_SLACK
+                        : SLACK);
     return runner->path.count >= duel->visit_limit ||
            runner->operations > duel->scope.operation_limit;
 }
@@ -155,8 +169,9 @@ static void pass_unknown_call(Runner *runner)
     const unsigned first = FIRST_ARGUMENT + (uint8_t)runner->routine->control->n;
 
     for (unsigned reg = first; reg < first + RESULT_REGISTERS; reg++)
-        cpu_set_word(&runner->cpu, reg,
-                     input_value(duel->sandbox.input, key_make(KEY_RESULT, reg, duel->unknown_calls)));
+        cpu_set_word(
+            &runner->cpu, reg,
+            input_value(duel->sandbox.input, key_make(KEY_RESULT, reg, duel->unknown_calls)));
     runner->cpu.window_call = false;
     runner_visit(runner)->unknown_call = duel->unknown_calls;
 }

@@ -8,6 +8,7 @@ static void forget_rows(Sandbox *sandbox)
         sandbox->slots[sandbox->rows.at[i].slot] = 0;
     sandbox->rows.count = 0;
     sandbox->touched.count = 0;
+    sandbox->read_further = false;
 }
 
 void sandbox_start(Sandbox *sandbox, const Input *input)
@@ -24,6 +25,7 @@ void sandbox_settle(Sandbox *sandbox, bool forget)
     for (uint32_t i = 0; i < sandbox->touched.count; i++)
         sandbox->rows.at[sandbox->touched.at[i]].touched = false;
     sandbox->touched.count = 0;
+    sandbox->read_further = false;
     for (Side side = BEFORE; side < SIDE_COUNT; side++)
         sandbox->settled[side] = sandbox->log[side].count;
     if (forget) {
@@ -98,47 +100,63 @@ static unsigned words_of(uint64_t mask)
 static void fill_words(const Sandbox *sandbox, Row *row, unsigned words)
 {
     row->known |= (uint16_t)words;
+    if (words == UINT16_MAX && !sandbox->image) {
+        input_fill(sandbox->input, key_make(KEY_MEMORY, row->address, sandbox->epoch),
+                   key_make(0, WORD_BYTES, 0), row->bytes[BEFORE], ROW_BYTES);
+        memcpy(row->bytes[AFTER], row->bytes[BEFORE], ROW_BYTES);
+        return;
+    }
     for (; words; words &= words - 1) {
         const unsigned at = (unsigned)__builtin_ctz(words) * WORD_BYTES;
         const uint32_t address = row->address + at;
-        uint32_t value;
 
         if (sandbox->image && image_is_read_only(sandbox->image, address)) {
-            value = get32(ram_at(sandbox->constants, address));
+            for (Side side = BEFORE; side < SIDE_COUNT; side++)
+                memcpy(row->bytes[side] + at, ram_at(&sandbox->constants[side], address),
+                       WORD_BYTES);
             row->constant |= (uint16_t)(1U << at / WORD_BYTES);
-        } else {
-            value = input_value(sandbox->input, key_make(KEY_MEMORY, address, sandbox->epoch));
+            continue;
         }
+        const uint32_t value =
+            input_value(sandbox->input, key_make(KEY_MEMORY, address, sandbox->epoch));
+
         put32(row->bytes[BEFORE] + at, value);
         put32(row->bytes[AFTER] + at, value);
     }
 }
 
-uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch touch)
+static void note_use(Sandbox *sandbox, Side side, Row *row, const Touch *touch)
 {
-    Row *row = find_row(sandbox, touch.address - touch.address % ROW_BYTES);
-
-    if (!row)
-        return NULL;
-    const unsigned words = words_of(touch.mask);
-
-    fill_words(sandbox, row, words & ~row->known);
-    touch.constant = (words & row->constant) == words;
-    if (touch.write && words & row->constant)
-        return NULL;
-    touch.row = (uint32_t)(row - sandbox->rows.at);
-    touch.epoch = sandbox->epoch;
-    VEC_PUSH(sandbox->arena, sandbox->log[side], touch);
     if (!row->touched) {
         row->touched = true;
         row->unmatched = NONE;
         row->read[BEFORE] = row->read[AFTER] = row->written[BEFORE] = row->written[AFTER] = 0;
-        VEC_PUSH(sandbox->arena, sandbox->touched, touch.row);
+        VEC_PUSH(sandbox->arena, sandbox->touched, touch->row);
     }
-    if (touch.write)
-        row->written[side] |= touch.mask;
-    else if (!touch.constant)
-        row->read[side] |= touch.mask;
+    if (touch->write)
+        row->written[side] |= touch->mask;
+    else if (!touch->constant)
+        row->read[side] |= touch->mask;
+    sandbox->read_further |= (row->read[AFTER] & ~row->read[BEFORE]) != 0;
+}
+
+uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch *touch)
+{
+    Row *row = find_row(sandbox, touch->address - touch->address % ROW_BYTES);
+
+    if (!row)
+        return NULL;
+    const unsigned words = words_of(touch->mask);
+
+    if (words & ~row->known)
+        fill_words(sandbox, row, words & ~row->known);
+    if (touch->write && words & row->constant)
+        return NULL;
+    touch->constant = (words & row->constant) == words;
+    touch->row = (uint32_t)(row - sandbox->rows.at);
+    touch->epoch = sandbox->epoch;
+    sandbox->log[side].count++;
+    note_use(sandbox, side, row, touch);
     return row->bytes[side];
 }
 

@@ -42,18 +42,26 @@ typedef struct Sandbox {
     const Input *input;
     /* With an image, the memory map holds and the programs' read-only data is there. */
     const Image *image;
-    Ram *constants;
+    Ram *constants; /* By side. */
     uint32_t epoch;
     VEC(Row) rows;
     VEC(uint32_t) touched;
     uint32_t *slots, slot_count; /* Each holds a row's index plus 1. */
     VEC(Touch) log[SIDE_COUNT];
     uint32_t settled[SIDE_COUNT]; /* How much of each log has been compared. */
+    bool read_further;            /* Since then, AFTER has read a byte before BEFORE did. */
 } Sandbox;
 
 void sandbox_start(Sandbox *sandbox, const Input *input);
-/* As Bus.row; `touch` lacks only what the sandbox knows. A store to read-only data fails too. */
-uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch touch);
+/* Room at the end of a side's log, for the caller to describe an access in. */
+static inline Touch *sandbox_next_touch(Sandbox *sandbox, Side side)
+{
+    VEC_RESERVE(sandbox->arena, sandbox->log[side], 1);
+    return &sandbox->log[side].at[sandbox->log[side].count];
+}
+
+/* Makes and logs that access, as Bus.row does. A store to read-only data fails too. */
+uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch *touch);
 /* Starts the next stretch between comparisons. If `forget`, all of memory takes new values. */
 void sandbox_settle(Sandbox *sandbox, bool forget);
 
