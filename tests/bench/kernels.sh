@@ -49,7 +49,7 @@ kernel_row() {
     set -- "$1" "${cycles[0]}" "$list" "${cycles[@]:1}" "$bound" "$(code_bytes "$input")" \
         "$(code_bytes work/O2.s)" "$figure" "${milliseconds[3]}"
     row "$@"
-    echo "${*:2}" | tr -d '*!' >>work/figures
+    echo "${*:2}" | tr -d ! >>work/figures
 }
 
 bench_kernels() {
@@ -62,14 +62,15 @@ bench_kernels() {
         kernel_row "$kernel" "$elements" "$arguments"
     done < <(tail -n +2 "$here/calls.tsv")
     [ -s work/figures ] || return 0
-    read -ra means < <(awk '{ for (i = 1; i <= NF; i++) sum[i] += log($i) }
+    read -ra means < <(awk '{ for (i = 1; i <= NF; i++) sum[i] += log($i + 0) }
         END { for (i = 1; i in sum; i++) printf(i == 7 || i == 8 ? "%.0f " : "%.2f ", exp(sum[i] / NR))
               print "" }' work/figures)
     row 'Geometric mean' "${means[@]}"
     judge %.2fx "${means[1]} / ${means[3]}" '>= 2.2'
     echo
     echo "-O2 against list scheduling: $figure (target 2.2x)."
-    echo '*: from the report, as running the kernel needs a value that is not published.'
+    ! grep -qF "*" work/figures ||
+        echo '*: from the report, as running the kernel needs a value that is not published.'
 }
 
 bench_run() {

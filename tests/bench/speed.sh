@@ -5,7 +5,7 @@ declare -A first_peers
 
 # timed_row NAME COUNT [CELL...]: the last measurement, on so many instructions.
 timed_row() {
-    row "$1" "$(calc %.3f "$wall")" "$(calc %.3f "$cpu")" "$(calc %.2f "$2 / $wall / 1e6")" \
+    row "$1" "$(calc %.3f "$wall")" "$(calc %.3f "$cpu")" "$(calc %.3f "$2 / $wall / 1e6")" \
         "$(calc %.0f "$mib")" "${@:3}"
 }
 
