@@ -13,7 +13,7 @@
 
 #include "prove/unrolling.h"
 
-enum { SAMPLES = 3, UNROLL_LIMIT = 32, COUNTER = REG_LIMIT };
+enum { SAMPLES = 3, COUNTER = REG_LIMIT };
 
 typedef enum ClaimKind { CLAIM_NOTHING, CLAIM_STRIDES, CLAIM_FOLLOWS } ClaimKind;
 
@@ -37,8 +37,8 @@ typedef struct Induction {
     uint32_t peeled;
     State sample[SAMPLES]; /* AFTER at the start of its first passes. */
     Fact test[SAMPLES];
-    uint32_t touched[SAMPLES], ticks; /* Iterations begun by then, and events in a pass. */
-    uint32_t searched;                /* Iterations in which AFTER's values are looked for. */
+    uint32_t touched[SAMPLES]; /* Iterations begun by then. */
+    uint32_t searched;         /* Iterations in which AFTER's values are looked for. */
     /* The guess in hand. */
     uint32_t unroll, origin, horizon;
     bool prefer_following;
@@ -87,7 +87,6 @@ static bool take_samples(Induction *induction)
         induction->test[i] = repeat.when[0];
         induction->touched[i] = unrolling_touched(induction->walk);
     }
-    induction->ticks = (trace->progress.ticks - progress.ticks) / (SAMPLES - 1);
     trace_rewind(trace, progress);
     return ran;
 }
@@ -376,31 +375,33 @@ static bool prove_with(Induction *induction, uint32_t unroll, bool prefer_follow
     return outcome == OUTCOME_PROVED;
 }
 
-/* The events of a pass tell U, unless there are none, or loads were dropped. */
+/* The events of a pass tell U, unless there are none, or AFTER has dropped some. */
 static bool prove_with_some_unroll(Induction *induction)
 {
+    static const uint32_t usual[] = {1, 2, 4, 8, 16, 32, 3};
     Walk *walk = induction->walk;
-    const uint32_t events = induction->base->event_count;
-    const uint32_t least = events == 0 ? 1 : MAX(1, (induction->ticks + events - 1) / events);
-    const uint32_t most = events == 0 ? UNROLL_LIMIT : least + (induction->ticks % events != 0);
+    const Unrolling *base = induction->base;
+    const uint32_t likely = MAX(1, induction->touched[2] - induction->touched[1]);
+    bool certain = false;
 
-    if (least > LEAD_LIMIT)
-        return walk_fail(walk, NONE, induction->kernel, "this loop is unrolled too far");
-    if (prove_with(induction, least, false))
+    if (prove_with(induction, likely, false))
         return true;
     const Failure failure = walk->stepper.failure;
+    bool proved = prove_with(induction, likely, true);
 
-    for (uint32_t unroll = least; unroll <= most; unroll += events == 0 && unroll >= 4 ? unroll : 1)
-        if ((unroll > least && prove_with(induction, unroll, false)) ||
-            prove_with(induction, unroll, true))
-            return true;
+    for (uint32_t i = 0; i < base->event_count; i++)
+        certain |= trace_requires(induction->base_trace,
+                                  &induction->base_trace->events.at[base->first_event + i]);
+    for (size_t i = 0; i < COUNT_OF(usual) && !proved && !certain; i++)
+        proved = usual[i] != likely &&
+                 (prove_with(induction, usual[i], false) || prove_with(induction, usual[i], true));
     walk->stepper.failure = failure;
-    return false;
+    return proved;
 }
 
 bool induction_prove(Walk *walk, const State *after, BlockId kernel, uint32_t peeled)
 {
-    const Block *block = &walk->stepper.pairing->program[AFTER]->blocks.at[kernel];
+    const Block *block = &program_of(walk, AFTER)->blocks.at[kernel];
 
     Induction *induction = NEW(walk->loop->arena, Induction, 1);
 

@@ -1,54 +1,11 @@
 #include "prove/step.h"
 
 #include "program/liveness.h"
+#include "prove/edges.h"
 #include "prove/names.h"
 #include "prove/scalar.h"
 
 enum { INPUT_LIMIT = UINT8_MAX + IMMEDIATE_LIMIT + 1 };
-
-/* One operation in the midst of its bundle. */
-typedef struct Issue {
-    const Op *op;
-    const Opcode *info;
-    Value operand[OPERAND_LIMIT + 1]; /* 0 for those that it does not read. */
-    Value application;                /* The opcode applied to all its inputs. */
-} Issue;
-
-static Value entry_variable(unsigned reg, bool stray)
-{
-    return make_value(1 + reg + (stray ? REG_LIMIT + 1 : 0), 0);
-}
-
-void state_start(State *state, Side side, bool counter_agreed)
-{
-    memset(state, 0, offsetof(State, value));
-    state->side = side;
-    state->counter = entry_variable(REG_LIMIT, side == AFTER && !counter_agreed);
-    state->block = state->loop_head = NONE;
-}
-
-Value state_read(Stepper *stepper, const State *state, unsigned reg)
-{
-    if (regset_has(&state->written, reg))
-        return state->value[reg];
-    if (state->barrier != 0)
-        return terms_pair(&stepper->terms, NODE_RESULT, state->barrier, reg);
-    const bool stray = state->side == AFTER && !regset_has(&stepper->agreed, reg);
-
-    stepper->read_stray |= stray;
-    return entry_variable(reg, stray);
-}
-
-RegSet state_suspects(const Stepper *stepper, const State *a, const State *b, RegSet needed)
-{
-    RegSet suspects = regset_or(a->written, b->written);
-
-    if (a->barrier != b->barrier)
-        suspects = needed;
-    else if (a->barrier == 0)
-        suspects = regset_or(suspects, regset_minus(needed, stepper->agreed));
-    return regset_minus(regset_and(suspects, needed), stepper->sticky);
-}
 
 static bool loads_literal(const Stepper *stepper, Side side, const Op *op)
 {
@@ -115,14 +72,6 @@ static void defer_change(Stepper *stepper, Event event)
 static void defer_write(Stepper *stepper, Reg reg, Value value)
 {
     VEC_PUSH(stepper->terms.arena, stepper->writes, (Write){reg, value});
-}
-
-/* Where a branch goes is told by its block's edges, not by the name that it uses. */
-static bool is_edge_label(const Opcode *info, unsigned operand)
-{
-    return info->operand[operand].kind == OPERAND_LABEL &&
-           (info->action == ACTION_BRANCH || info->action == ACTION_JUMP ||
-            info->action == ACTION_LOOP);
 }
 
 static void read_operands(Stepper *stepper, const State *state, Issue *issue)
@@ -468,78 +417,6 @@ static bool step_bundle(Stepper *stepper, State *state, const Op *ops, unsigned 
            (barrier.op == NULL || pass_barrier(stepper, state, &barrier));
 }
 
-static Fact condition_of(Stepper *stepper, const Issue *control)
-{
-    if (control->info->condition == CONDITION_UNKNOWN)
-        return (Fact){0, terms_pair(&stepper->terms, NODE_TEST, control->application, 0), true};
-    return scalar_condition(&stepper->terms, control->info->condition, control->operand[0],
-                            control->operand[1]);
-}
-
-/* The edge to a control operation's label, or to wherever else it goes. */
-static Edge taken_edge(Stepper *stepper, const State *state, const Block *block,
-                       const Issue *control)
-{
-    const unsigned last = control->info->operand_count - 1U;
-    Edge edge = {.block = block->target, .away = control->application, .counter = state->counter};
-
-    if (edge.block == NONE && last < OPERAND_LIMIT && is_edge_label(control->info, last))
-        edge.away = step_immediate(stepper, state->side, control->op, last);
-    return edge;
-}
-
-/* Falling off a block's end, which a zero-overhead loop may turn into a repeat. */
-static void add_fall(Stepper *stepper, State *state, const Block *block, Edge fall, Edges *edges)
-{
-    if (block->loop_head != NONE &&
-        (state->loop_head == NONE || state->loop_head == block->loop_head)) {
-        const Fact more = {0, state->counter, true};
-        Edge *repeat = &edges->at[edges->count++];
-
-        *repeat = fall;
-        repeat->block = block->loop_head;
-        repeat->counter = plus_constant(state->counter, UINT32_MAX);
-        repeat->when[repeat->fact_count++] = more;
-        fall.when[fall.fact_count++] = fact_not(more);
-        REGSET_EACH (reg, &stepper->loop_state)
-            state_write(state, reg,
-                        terms_pair(&stepper->terms, NODE_LOOP_STATE,
-                                   state_read(stepper, state, reg), state->counter));
-    }
-    edges->at[edges->count++] = fall;
-}
-
-static void find_edges(Stepper *stepper, State *state, const Block *block, const Issue *control,
-                       Edges *edges)
-{
-    const Action action = control->op == NULL ? ACTION_NOP : control->info->action;
-    Edge fall = {.block = block->next};
-
-    edges->count = 0;
-    if (action == ACTION_JUMP || action == ACTION_RETURN) {
-        edges->at[edges->count++] = taken_edge(stepper, state, block, control);
-        return;
-    }
-    if (action == ACTION_LOOP) {
-        state->counter = plus_constant(control->operand[0], UINT32_MAX);
-        state->loop_head = block->next;
-    }
-    if ((action == ACTION_BRANCH || action == ACTION_LOOP) &&
-        control->info->condition != CONDITION_NEVER) {
-        Edge *taken = &edges->at[edges->count++];
-
-        *taken = taken_edge(stepper, state, block, control);
-        taken->when[taken->fact_count++] = condition_of(stepper, control);
-        fall.when[fall.fact_count++] = fact_not(taken->when[0]);
-    }
-    if (fall.block == NONE)
-        fall.away =
-            terms_pair(&stepper->terms, NODE_EVENT, 0,
-                       control->op == NULL || action == ACTION_BRANCH ? 0 : control->application);
-    fall.counter = state->counter;
-    add_fall(stepper, state, block, fall, edges);
-}
-
 bool step_block(Stepper *stepper, State *state, BlockId id, Edges *edges)
 {
     const Program *program = stepper->pairing->program[state->side];
@@ -552,6 +429,6 @@ bool step_block(Stepper *stepper, State *state, BlockId id, Edges *edges)
         if (!step_bundle(stepper, state, bundle_ops(program, &bundles[i]), bundles[i].op_count,
                          &control))
             return false;
-    find_edges(stepper, state, block, &control, edges);
+    edges_find(stepper, state, block, &control, edges);
     return true;
 }

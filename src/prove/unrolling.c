@@ -43,7 +43,7 @@ static bool add_iteration(Walk *walk, Unrolling *loop)
 
 bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *head, BlockId body)
 {
-    const Program *program = walk->stepper.pairing->program[BEFORE];
+    const Program *program = program_of(walk, BEFORE);
     const Block *block = &program->blocks.at[body];
     State *first = arena_copy(arena, head, 1, sizeof(State));
     Effects effects = {0};
@@ -84,7 +84,7 @@ uint32_t unrolling_touched(const Walk *walk)
 
 void unrolling_prepare(Walk *walk, BlockId after)
 {
-    const Program *program = walk->stepper.pairing->program[AFTER];
+    const Program *program = program_of(walk, AFTER);
     const Block *block = &program->blocks.at[after];
     const uint32_t body_size = MAX(1, walk->loop->value_count / 8);
     uint32_t ops = 0;
@@ -105,7 +105,7 @@ void unrolling_want(Walk *walk, uint32_t iterations)
 
 static void trust_trips(Walk *walk)
 {
-    const Program *program = walk->stepper.pairing->program[BEFORE];
+    const Program *program = program_of(walk, BEFORE);
     const Unrolling *loop = walk->loop;
     const Annotation *trips = block_annotation(program, loop->body, ANNOTATION_TRIPS);
 
@@ -212,8 +212,9 @@ static bool agree_after_some(Walk *walk, uint32_t least, bool goes_on, const Sta
         return true;
     const Failure failure = walk->stepper.failure;
 
-    const uint32_t last =
-        loop->event_count == 0 ? LEAD_LIMIT : MIN(first + LEAD_LIMIT, loop->iterations.count - 1);
+    const uint32_t last = unrolling_touched(walk) == 0
+                              ? LEAD_LIMIT
+                              : MIN(first + LEAD_LIMIT, loop->iterations.count - 1);
 
     for (uint32_t count = first + 1; count <= last; count++) {
         if (trace_first_undone(walk->stepper.trace, loop->first_event + count * loop->event_count))
@@ -238,7 +239,7 @@ bool unrolling_arrive(Walk *walk, const State *after, const Edge *edge)
  * runs the iterations left over from a kernel does. */
 static bool is_twin(Walk *walk, BlockId block)
 {
-    const Program *program = walk->stepper.pairing->program[AFTER];
+    const Program *program = program_of(walk, AFTER);
 
     if (walk->twin == block)
         return true;

@@ -54,7 +54,7 @@ Walk *walk_create(Prover *prover);
 /* Adds the assumptions to the proof, or leaves a failure in the stepper. */
 bool walk_prove(Walk *walk, BlockId before, BlockId after);
 
-/* The rest is for loops. */
+/* The rest is for the parts of a walk. */
 
 /* Whether a walk ends on coming to the block. */
 bool walk_stops_at(const Walk *walk, Side side, BlockId block);
@@ -79,6 +79,11 @@ bool walk_prove_goals(Walk *walk);
 bool walk_fail(Walk *walk, BlockId before, BlockId after, const char *reason);
 void walk_enter_lineage(Walk *walk, State *before, BlockId block);
 void walk_assume(Walk *walk, const Annotation *annotation);
+
+static inline const Program *program_of(const Walk *walk, Side side)
+{
+    return walk->stepper.pairing->program[side];
+}
 
 static inline void walk_push(Walk *walk, Facts *facts, Fact fact)
 {

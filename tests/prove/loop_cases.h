@@ -4,6 +4,7 @@
 #define FREE " / movi a5, 0 / movi a8, 0 / movi a9, 0"
 #define SUM_BODY "l32i a5, a3, 0 / addi a3, a3, 4 / add a6, a6, a5"
 #define SUM(start) start " a2, .Le / " SUM_BODY " / .Le:" FREE
+#define COUNTED "mov a8, a2 / 1: " SUM_BODY " / addi a8, a8, -1 / bnez a8, 1b" FREE
 #define SUM_START "l32i a5, a3, 0 / addi a3, a3, 4"
 #define SUM_STEP "add a6, a6, a5 / " SUM_START
 #define SUM_END "add a6, a6, a5"
@@ -19,6 +20,7 @@
 
 /* A loop that a branch closes, and a kernel of two iterations in front of it. */
 #define WALK(close) ".Lb: " SUM_BODY " / " close " a3, a4, .Lb" FREE
+#define SCALED "slli a4, a4, 7 / add a4, a4, a3 / "
 #define KERNEL(guard, least, held_back, close)                                                     \
     guard " / sub a8, a4, a3 / bltui a8, " least ", .Lb / addi a8, a8, -" held_back                \
           " / srli a8, a8, 3 / " SUM_START " / .Lk: " SUM_STEP " / " SUM_STEP                      \
@@ -105,8 +107,18 @@ static const Case loop_cases[] = {
      "mull a9, a4, a3 / loopnez a2, .Le / s32i a9, a3, 0 / addi a3, a3, 4 / .Le:" FREE, NEVER},
     {"mov a8, a2 / 1: l32i a8, a8, 0 / addi a6, a6, 1 / bnez a8, 1b" FREE,
      "mov a9, a2 / 1: l32i a9, a9, 0 / addi a6, a6, 1 / bnez a9, 1b" FREE, ""},
-    {"mov a8, a2 / 1: " SUM_BODY " / addi a8, a8, -1 / bnez a8, 1b" FREE, SUM("loop"), ""},
-    {"mov a8, a2 / 1: " SUM_BODY " / addi a8, a8, -1 / bnez a8, 1b" FREE, SUM("loopnez"), NEVER},
+    {GLOBAL COUNTED, GLOBAL SUM("loop"), "a"},
+    {GLOBAL COUNTED, GLOBAL SUM("loopnez"), NEVER},
+    {COUNTED, SUM("loop"), NEVER},
+    /* A value that settles after one iteration, and a bound that is a multiple of 128 away. */
+    {"loopnez a2, .Le / sub a5, a4, a7 / mov a7, a4 / add a6, a6, a5 / s32i a6, a3, 0 / .Le:" FREE,
+     "beqz a2, .Le / sub a5, a4, a7 / mov a7, a4 / add a6, a6, a5 / addi a8, a2, -1 /"
+     "loopnez a8, .Ld / s32i a6, a3, 0 / .Ld: s32i a6, a3, 0 / .Le:" FREE,
+     ""},
+    {SCALED WALK("bne"), SCALED KERNEL("nop", "16", "8", "bne"), ""},
+    /* The rest is taken from the count itself, which only rounding relates to the passes. */
+    {SUM("loopnez"),
+     UNROLLED("bltui a2, 2, .Ls", "1", "addi a9, a2, 1 / extui a9, a9, 0, 1", "loopnez"), ""},
     {"movi a2, 2 / " SUM("loop"), "movi a2, 2 / " SUM_BODY " / " SUM_BODY " / j .Le / .Le:" FREE,
      ""},
     {"movi a2, 3 / " SUM("loop"), "movi a2, 3 / " SUM_BODY " / " SUM_BODY " / j .Le / .Le:" FREE,
