@@ -138,13 +138,13 @@ static void long_loop(Seed *seed, unsigned count)
     printf("\taddi a12, a12, -1\n\tbeqz a12, .Lout\n\tj .Lhead\n.Lout:\n");
 }
 
+/* Each leaves registers free, so that it is pipelined. */
 static void many_loops(Seed *seed, unsigned count)
 {
-    for (unsigned i = 0; i < count; i++) {
-        printf("\tloopnez a12, .Lend%u\n", i);
-        operations(seed, 4);
-        printf("\taddi a2, a2, 4\n.Lend%u:\n", i);
-    }
+    for (unsigned i = 0; i < count; i++)
+        printf("\tloopnez a3, .Lend%u\n\tl32i a6, a2, %u\n\tmull a6, a6, a5\n\tadd a4, a4, a6\n"
+               "\taddi a2, a2, 4\n.Lend%u:\n",
+               i, 4 * random_below(seed, 8), i);
 }
 
 static void many_functions(Seed *seed, unsigned count)

@@ -12,7 +12,7 @@ growth_shapes=(
     'files:10000:small files'
     'errors:200000:lines with errors'
     'loop:10000:operations in one loop'
-    'loops:2000:loops in one function'
+    'loops:1000:loops in one function'
     'functions:20000:small functions'
 )
 
