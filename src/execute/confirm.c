@@ -7,18 +7,18 @@ enum {
     SYMBOL_BASE = 0x20000000,
     SYMBOL_BITS = 0x0fffffc0,
     SUSPECT_WALKS = 48, /* For a block whose plain trials left a doubt. */
-    LEAST_WALKS = 4,
-    TRIP_LIMIT = 96,
-    KERNEL_PASSES = 2, /* By then each remainder has run, after one pass. */
-    PASS_LIMIT = 256,  /* No block runs more often in a trial, unless `trips` says that it must. */
+    SUSPECT_TRIPS = 4,
+    NEIGHBOURS = 2,
+    PASS_LIMIT = 256, /* No block runs more often in a trial, unless `trips` says that it must. */
     PROMISED_PASS_LIMIT = 4096,
-    WORK_PER_OPERATION = 512,
 };
 
 struct Confirmer {
     Duel *duel;
     Search search;
     Arena *routines;
+    Region joined;
+    const uint32_t *passes; /* From the last sweep. */
 };
 
 static bool hashed_address(void *context, SymbolId symbol, uint32_t *address)
@@ -129,137 +129,89 @@ static bool plain_trials_agree(Confirmer *confirmer, const Region *region)
     return agree;
 }
 
-/* What the trials of one region have covered in AFTER. */
-typedef struct Coverage {
-    uint32_t *passes; /* By block of the region: the most in a row. */
-    uint32_t shapes[TRIP_LIMIT], shape_count;
-} Coverage;
-
-/* Returns whether the last run took blocks in a new order, not counting a loop's repeats. */
-static bool note_path(Coverage *coverage, const Runner *after, const Region *region)
-{
-    uint32_t shape = 0;
-
-    for (uint32_t i = 0, run = 0; i < after->path.count; i++) {
-        const BlockId block = after->path.at[i].block;
-        uint32_t *passes = &coverage->passes[block - region->first[AFTER]];
-
-        run = i && after->path.at[i - 1].block == block ? run + 1 : 1;
-        *passes = MAX(*passes, run);
-        shape = run == 1 ? (uint32_t)hash_combine(shape, block) : shape;
-    }
-    for (uint32_t i = 0; i < coverage->shape_count; i++)
-        if (coverage->shapes[i] == shape)
-            return false;
-    coverage->shapes[coverage->shape_count++] = shape;
-    return true;
-}
-
-/* Whether every block has run, and the longest loop often enough. */
-static bool is_covered(const Coverage *coverage, const Runner *after, const Region *region)
-{
-    uint32_t longest = 0, longest_passes = KERNEL_PASSES;
-
-    for (uint32_t i = 0; i < region->count[AFTER]; i++) {
-        const BlockId block = region->first[AFTER] + i;
-
-        if (!coverage->passes[i])
-            return false;
-        if (block_repeats(after->program, block) &&
-            after->code.by_block[block]->operations > longest) {
-            longest = after->code.by_block[block]->operations;
-            longest_passes = coverage->passes[i];
-        }
-    }
-    return longest_passes >= KERNEL_PASSES;
-}
-
-static void reseed(Search *search, uint32_t number, Style style)
-{
-    const Scope *scope = &search->duel->scope;
-
-    search->random = hash_combine(scope->entry[BEFORE], number);
-    search->work_limit = search->duel->work + WORK_PER_OPERATION * scope->operation_limit;
-    input_reseed(&search->input, search->random, style);
-}
-
-static bool walk_differs(Search *search, uint32_t number, uint32_t trips)
-{
-    static const Style styles[] = {STYLE_APART, STYLE_MIXED, STYLE_APART, STYLE_NEAR,
-                                   STYLE_APART, STYLE_WILD,  STYLE_SMALL};
-
-    reseed(search, number, styles[number % COUNT_OF(styles)]);
-    return search_walk(search, 0, trips);
-}
-
-/* Steers the input to a trip count, and compares the scalar registers, without the vector work. */
-static void sketch(Search *search, uint32_t trips)
-{
-    Runner *runner = search->duel->runner;
-
-    reseed(search, trips, trips % 2 ? STYLE_WILD : STYLE_APART);
-    runner[BEFORE].cpu.sketching = runner[AFTER].cpu.sketching = true;
-    search_walk(search, 0, trips);
-    runner[BEFORE].cpu.sketching = runner[AFTER].cpu.sketching = false;
-}
-
-static bool has_vector_work(const Runner *before, const Region *region)
-{
-    for (uint32_t i = 0; i < region->count[BEFORE]; i++)
-        if (before->code.by_block[region->first[BEFORE] + i]->vector_steps)
-            return true;
-    return false;
-}
-
-/* Tries each trip count in turn, until every path has run or more trips change nothing. Vector
- * work is dear, so it is done once for each order of blocks, and for the last count. */
-static bool sweep_differs(Confirmer *confirmer, const Region *region)
-{
-    Search *search = &confirmer->search;
-    const Runner *before = &confirmer->duel->runner[BEFORE], *after = before + 1;
-    const bool sketches = has_vector_work(before, region);
-    Coverage coverage = {.passes = NEW(confirmer->routines, uint32_t, region->count[AFTER])};
-    bool last = false;
-
-    for (uint32_t trips = 0, idle = 0, longest = 0; !last; trips++) {
-        if (sketches)
-            sketch(search, trips);
-        else if (walk_differs(search, trips, trips))
-            return true;
-        const bool finished = search->verdict != VERDICT_UNFINISHED;
-        const bool is_new = finished && note_path(&coverage, after, region);
-
-        idle = finished && before->path.count > longest ? 0 : idle + 1;
-        longest = finished ? MAX(longest, before->path.count) : longest;
-        last = trips + 1 == TRIP_LIMIT || idle == 2 * LEAST_WALKS ||
-               (trips + 1 >= LEAST_WALKS && is_covered(&coverage, after, region));
-        if (sketches && (is_new || last || search->verdict != VERDICT_SAME) &&
-            search_walk(search, finished ? before->path.count : 0, trips))
-            return true;
-    }
-    return false;
-}
-
 static void set_focus(Search *search, const Region *region, uint32_t distance)
 {
     for (uint32_t i = 0; i < region->count[BEFORE]; i++)
         search->tally[region->first[BEFORE] + i].distance = distance;
 }
 
+static bool block_differs(Confirmer *confirmer, const Region *region)
+{
+    if (plain_trials_agree(confirmer, region))
+        return false;
+    for (uint32_t i = 0; i < SUSPECT_WALKS; i++)
+        if (search_region_once(&confirmer->search, i, i % SUSPECT_TRIPS))
+            return true;
+    return false;
+}
+
 static bool region_differs(Confirmer *confirmer, const Region *region)
 {
-    bool differs = false;
-
+    /* A region's blocks are decoded afresh, and no trial of it goes beyond them. */
+    arena_reset(confirmer->routines);
     enter_region(confirmer, region);
-    if (region_is_one_pass(region) && plain_trials_agree(confirmer, region))
-        return false;
     set_focus(&confirmer->search, region, 0);
-    if (!region_is_one_pass(region))
-        differs = sweep_differs(confirmer, region);
-    for (uint32_t i = 0; region_is_one_pass(region) && !differs && i < SUSPECT_WALKS; i++)
-        differs = walk_differs(&confirmer->search, i, i % LEAST_WALKS);
+    const bool differs =
+        region_is_one_pass(region)
+            ? block_differs(confirmer, region)
+            : search_sweep(&confirmer->search, confirmer->routines, &confirmer->passes);
+
     set_focus(&confirmer->search, region, NONE);
     return differs;
+}
+
+/* Whether one side of a run of regions has a loop, no call, and no way in but at its start. */
+static bool is_closed_loop(const Program *program, BlockId first, uint32_t count)
+{
+    const Function *function = &program->functions.at[program->blocks.at[first].function];
+    bool loops = false;
+
+    for (BlockId id = function->first_block; id < function->first_block + function->block_count;
+         id++) {
+        const Block *block = &program->blocks.at[id];
+        const bool inside = id - first < count;
+        const Op *control = inside && id + 1 < first + count ? block_control(program, block) : NULL;
+        BlockId next[SUCCESSOR_LIMIT];
+
+        loops |= inside && block_repeats(program, id);
+        if ((inside && id != first && block->flags & BLOCK_ENTRY) ||
+            (control && op_info(program->machine, control)->action == ACTION_CALL))
+            return false;
+        for (unsigned i = inside ? 0 : block_successors(block, next); i--;)
+            if (next[i] - first - 1 < count - 1)
+                return false;
+    }
+    return loops;
+}
+
+static bool join_regions(const Pairing *pairing, uint32_t first, uint32_t last, Region *joined)
+{
+    *joined = pairing->regions.at[first];
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        const Region *end = &pairing->regions.at[last];
+
+        joined->count[side] = end->first[side] + end->count[side] - joined->first[side];
+        if (!is_closed_loop(pairing->program[side], joined->first[side], joined->count[side]))
+            return false;
+    }
+    return true;
+}
+
+/* A pipelined loop can have the same blocks as its original, which are then paired one to one but
+ * are not in step. Returns the last of the neighbours with which the region agrees, or NONE. */
+static uint32_t agrees_with_neighbours(Confirmer *confirmer, FunctionId function, uint32_t index)
+{
+    const Pairing *pairing = confirmer->duel->pairing;
+    const uint32_t low = index - MIN(index - pairing->first_region[function], (uint32_t)NEIGHBOURS);
+    const uint32_t end = MIN(index + NEIGHBOURS + 1, pairing->first_region[function + 1]);
+    Region *joined = &confirmer->joined;
+
+    for (uint32_t first = index + 1; first-- > low;)
+        for (uint32_t last = MAX(index, first + 1); last < end; last++)
+            if (join_regions(pairing, first, last, joined) && !region_differs(confirmer, joined) &&
+                confirmer->passes[pairing->regions.at[index].first[AFTER] - joined->first[AFTER]])
+                return last;
+    return NONE;
 }
 
 bool confirm_function(Confirmer *confirmer, FunctionId function, Difference *difference)
@@ -271,12 +223,13 @@ bool confirm_function(Confirmer *confirmer, FunctionId function, Difference *dif
          i++) {
         const Region *region = &pairing->regions.at[i];
 
-        if (region_is_unchanged(pairing, region))
+        if (region_is_unchanged(pairing, region) || !region_differs(confirmer, region))
             continue;
-        /* A region's blocks are decoded afresh, and no trial of it goes beyond them. */
-        arena_reset(confirmer->routines);
-        if (region_differs(confirmer, region)) {
-            *difference = duel_describe(confirmer->duel);
+        const Difference found = duel_describe(confirmer->duel);
+
+        i = agrees_with_neighbours(confirmer, function, i);
+        if (i == NONE) {
+            *difference = found;
             return false;
         }
     }

@@ -27,6 +27,7 @@ libcore_la_SOURCES += \
 	src/execute/trial/search.c src/execute/trial/search.h \
 	src/execute/trial/slice.c \
 	src/execute/trial/steer.c \
+	src/execute/trial/sweep.c \
 	src/execute/unpublished.c \
 	src/execute/vector.c src/execute/vector.h \
 	src/execute/witness.c src/execute/witness.h

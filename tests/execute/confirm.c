@@ -127,6 +127,14 @@ static const struct {
     {"no short path", WITNESSED, NOALIAS COPY_LOOP, NOALIAS PIPELINED("", "-1", ADVANCE)},
     {"no short path under trips", NOTHING, NOALIAS "# flixsched: trips 1 / " COPY_LOOP,
      NOALIAS PIPELINED("", "-1", ADVANCE)},
+    {"a pipelined loop with the blocks of its original", NOTHING,
+     "# flixsched: trips 1 / loopnez a4, 9f / addi a2, a2, 3 / add a3, a3, a2 / 9: add a3, a3, a3",
+     "addi a2, a2, 3 / addi a8, a4, -1 / loopnez a8, 9f / add a3, a3, a2 / addi a2, a2, 3 / "
+     "9: add a3, a3, a2 / add a3, a3, a3"},
+    {"a register that only a skipped loop would keep", NOTHING,
+     "1: movi a2, 1 / addi a3, a3, -1 / bnez a3, 1b / # flixsched: trips 1 / loopnez a4, 9f / "
+     "movi a2, 2 / 9:",
+     "1: addi a3, a3, -1 / bnez a3, 1b / loop a4, 9f / movi a2, 2 / 9:"},
     {"an iteration too many", WITNESSED, NOALIAS COPY_LOOP, NOALIAS PIPELINED(GUARD, "0", ADVANCE)},
     {"a short epilogue", WITNESSED, NOALIAS COPY_LOOP, NOALIAS PIPELINED(GUARD, "-1", "nop")},
     {"a counted loop", NOTHING, FILL_LOOP,

@@ -137,22 +137,12 @@ static Runner *straying(Duel *duel)
     return runner_stays_inside(before) ? before : NULL;
 }
 
-/* A zero-overhead loop that was given a count of 0 has about four billion iterations to go. */
-static bool loop_wrapped(const Runner *runner)
-{
-    const Block *block = &runner->program->blocks.at[runner_visit(runner)->block];
-
-    return runner->unit && !runner->cpu.fault && runner->loop_head != NONE &&
-           block->loop_head == runner->loop_head &&
-           cpu_word(&runner->cpu, runner->cpu.loop_count) + runner->path.count < runner->path.count;
-}
-
 static Verdict meet(Duel *duel)
 {
     Runner *before = &duel->runner[BEFORE], *after = &duel->runner[AFTER];
 
     runner_advance(before);
-    if (before->pause == PAUSE_LIMIT && !loop_wrapped(before))
+    if (before->pause == PAUSE_LIMIT && !runner_has_wrapped(before))
         return VERDICT_UNFINISHED;
     runner_advance(after);
     if (before->pause == PAUSE_LIMIT) {

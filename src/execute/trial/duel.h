@@ -41,9 +41,10 @@ typedef struct Runner {
     const Routine *routine;
     const Step *at; /* The next step, or the STEP_PAUSE of a barrier. */
     Pause pause;
-    BlockId target;   /* Of a call or an exit; may be NONE. */
-    uint32_t address; /* Of a call, a return or a jump away. */
-    BlockId loop_head;
+    BlockId target;    /* Of a call or an exit; may be NONE. */
+    uint32_t address;  /* Of a call, a return or a jump away. */
+    BlockId loop_head; /* Of the zero-overhead loop last begun, and the count that it was given. */
+    uint32_t loop_count;
     uint64_t operations;
     Moment fault;
     const Step *stale_drain;
@@ -147,6 +148,8 @@ void runner_start(Runner *runner);
 void runner_advance(Runner *runner);
 /* Goes past a pause; false if the run ends there. */
 bool runner_resume(Runner *runner);
+/* Whether it is in a zero-overhead loop that was given a count of 0. */
+bool runner_has_wrapped(const Runner *runner);
 /* Whether it has paused at a call or return that stays within the program. */
 bool runner_stays_inside(const Runner *runner);
 

@@ -101,6 +101,7 @@ static Pause finish_block(Runner *runner)
     if (kind == ACTION_LOOP) {
         cpu_begin_loop(cpu, RETURN_ADDRESS, RETURN_ADDRESS);
         runner->loop_head = block->next;
+        runner->loop_count = cpu->left;
     }
     runner->target = now->taken ? block->target : fall_through(runner, block);
     if (now->taken && runner->target == NONE)
@@ -116,21 +117,27 @@ static bool in_scope(const Runner *runner, BlockId block)
                        block - region->first[runner->side] < region->count[runner->side]);
 }
 
+bool runner_has_wrapped(const Runner *runner)
+{
+    const Block *block = &runner->program->blocks.at[runner_visit(runner)->block];
+
+    return !runner->cpu.fault && runner->loop_head != NONE &&
+           block->loop_head == runner->loop_head && runner->loop_count == 0;
+}
+
 static bool exhausted(const Runner *runner)
 {
     const Duel *duel = runner->duel;
     const Runner *before = &duel->runner[BEFORE];
 
-    /* Once AFTER has made a new read, there is no need to wait long for more. */
-    if (runner != before)
-        return runner->operations >
-               SLOWDOWN * before->operations +
-                   ((duel->sandbox.read_further && !runner_stays_inside(before)) ||
-                            runner->cpu.sketching
-                        ? SHORT_SLACK
-                        : SLACK);
-    return runner->path.count >= duel->visit_limit ||
-           runner->operations > duel->scope.operation_limit;
+    if (runner == before)
+        return runner->path.count >= duel->visit_limit ||
+               runner->operations > duel->scope.operation_limit;
+    /* AFTER gets long enough that only an endless loop is stopped, unless little is at stake. */
+    const bool brief = runner->cpu.sketching || before->pause == PAUSE_LIMIT ||
+                       (duel->sandbox.read_further && !runner_stays_inside(before));
+
+    return runner->operations > SLOWDOWN * before->operations + (brief ? SHORT_SLACK : SLACK);
 }
 
 void runner_advance(Runner *runner)

@@ -94,7 +94,8 @@ static bool wants_branch(const Walk *walk, const Visit *visit, uint32_t passes, 
         return !whim(walk, ~index, other < chosen ? 2 : 8);
     if (block->target <= visit->block && !one_pass)
         return wants_iterations(walk, visit, passes, goal);
-    if (passes >= SHORT_LOOP + walk->trips && visit->taken == walk->search->tally[visit->block].last_taken)
+    if (passes >= SHORT_LOOP + walk->trips &&
+        visit->taken == walk->search->tally[visit->block].last_taken)
         return true;
     if (walk->reached_at == NONE || index - walk->reached_at > DECISION_LIMIT)
         return !visit->depth && !whim(walk, index, 8);
@@ -178,12 +179,13 @@ static bool pursue(Walk *walk, const Goal *goal)
     return true;
 }
 
-/* Whether there is no longer a way to the focus. */
+/* Whether the run will not end, or there is no longer a way to the focus. */
 static bool is_lost(const Walk *walk)
 {
     const Visit *last = runner_visit(walk->runner);
 
-    return walk->reached_at == NONE && !last->depth && distance_of(walk, last->block) == NONE;
+    return (walk->search->verdict == VERDICT_UNFINISHED && runner_has_wrapped(walk->runner)) ||
+           (walk->reached_at == NONE && !last->depth && distance_of(walk, last->block) == NONE);
 }
 
 /* Each collision is tried on top of those before it, while the path stays the same. */

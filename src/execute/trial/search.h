@@ -59,6 +59,11 @@ Search search_start(Duel *duel);
  * difference. */
 bool search_walk(Search *search, uint32_t settled, uint32_t trips);
 
+/* sweep.c: for a region. One walk from the input of that number, */
+bool search_region_once(Search *search, uint32_t number, uint32_t trips);
+/* or as many as it takes; `passes` gets how often each block of AFTER has run in a row. */
+bool search_sweep(Search *search, Arena *arena, const uint32_t **passes);
+
 /* explore.c: makes walks until one returns true, or about so many operations have been run. */
 bool search_explore(Search *search, uint64_t work);
 void explorer_observe(Search *search);
