@@ -91,8 +91,9 @@ static void report_function(Verifier *verifier, FunctionId function)
     Verdict verdict = outcome->verdict;
 
     if (verdict == VERDICT_PROVED) {
-        verifier->result.regions +=
-            verifier->pairing.first_region[function + 1] - verifier->pairing.first_region[function];
+        verifier->result.regions += verifier->pairing.first_region[function + 1] -
+                                    verifier->pairing.first_region[function] -
+                                    outcome->proof.joined;
     } else if (verdict == VERDICT_REFUTED) {
         const Difference *difference = &outcome->witness.difference;
         Diagnostic *diagnostic =

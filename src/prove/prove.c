@@ -156,7 +156,7 @@ static void prove_regions(Prover *prover)
     const Pairing *pairing = prover->cuts.pairing;
     Proof *proof = prover->proof;
     Walk *walk = walk_create(prover);
-    unsigned drops = 0, total_drops = 0;
+    unsigned drops = 0;
     bool changed = false;
 
     for (uint32_t stubborn; (stubborn = prove_cuts(walk, &changed)) != NONE;) {
@@ -164,7 +164,7 @@ static void prove_regions(Prover *prover)
             record_failure(walk, stubborn);
             drops = 0;
         }
-        if (drops++ == DROP_LIMIT || total_drops++ == TOTAL_DROP_LIMIT || !drop_a_cut(walk))
+        if (drops++ == DROP_LIMIT || proof->joined++ == TOTAL_DROP_LIMIT || !drop_a_cut(walk))
             return;
         proof->annotations.count = 0;
         proof->used_abi = false;

@@ -15,6 +15,7 @@ typedef struct Proof {
     VEC(const Annotation *) annotations;
     VEC(OpcodeId) guessed_opcodes;
     bool used_abi;
+    uint32_t joined; /* Regions that could be proved only together with those that lead to them. */
 } Proof;
 
 /* For one function of BEFORE, whose liveness is given. Everything is allocated in `scratch`. */

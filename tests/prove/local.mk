@@ -7,6 +7,6 @@ tests_prove_arithmetic_test_CFLAGS = $(UNIT_CFLAGS)
 tests_prove_arithmetic_test_LDADD = $(UNIT_LIBS)
 tests_prove_mutants_LDADD = libcore.la
 
-proof_scripts = tests/prove/verify.sh
+proof_scripts = tests/prove/mutants.sh tests/prove/verify.sh
 TESTS += tests/prove/proof_test tests/prove/arithmetic_test $(proof_scripts)
-EXTRA_DIST += $(proof_scripts)
+EXTRA_DIST += $(proof_scripts) tests/prove/scalar_loops.s

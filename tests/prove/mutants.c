@@ -168,10 +168,12 @@ static void judge(Arena *arena, const Subject *subject, const Program *mutant, F
     Witness witness = {0};
     const bool refuted = refute_function(refuter_create(arena, &pairing, &subject->liveness),
                                          function, proof.region, &witness);
-    /* This starts each region from any state, so it sees more than a whole run can. */
+    /* Starting each region from any state shows more than a whole run can, but says nothing against
+     * a proof that joined regions. */
     const bool told_apart =
-        refuted || !confirm_function(confirmer_create(arena, &pairing, &subject->liveness),
-                                     function, &witness.difference);
+        refuted || ((!proof.proved || proof.joined == 0) &&
+                    !confirm_function(confirmer_create(arena, &pairing, &subject->liveness),
+                                      function, &witness.difference));
 
     tally->mutants++;
     tally->proved += proof.proved;
