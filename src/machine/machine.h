@@ -141,8 +141,9 @@ typedef enum Trait {
     TRAIT_TRAPS = 1 << 4,        /* A scalar access: it traps if misaligned, and is never masked. */
     TRAIT_DRAIN = 1 << 5,        /* Completes a gather, and so counts as reading what that reads. */
     TRAIT_OPTIONAL = 1 << 6,     /* The last immediate may be left out. */
-    TRAIT_READS_MEMORY = 1 << 7, /* Scatters and atomics count as reading, too. */
-    TRAIT_WRITES_MEMORY = 1 << 8,
+    TRAIT_COMMUTES = 1 << 7,     /* Its last two operands may change places. */
+    TRAIT_READS_MEMORY = 1 << 8, /* Scatters and atomics count as reading, too. */
+    TRAIT_WRITES_MEMORY = 1 << 9,
 } Trait;
 
 /* Opcodes that do the same job. */

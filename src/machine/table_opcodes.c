@@ -138,8 +138,8 @@ static void read_memory(TableReader *reader, Opcode *opcode)
 static void read_traits(TableReader *reader, Opcode *opcode)
 {
     /* After "none", in the order of Trait's bits. */
-    static const char *const names[] = {"none",     "control", "barrier", "fence",
-                                        "not-last", "traps",   "drain",   "optional"};
+    static const char *const names[] = {"none",  "control", "barrier",  "fence",   "not-last",
+                                        "traps", "drain",   "optional", "commutes"};
     const Words words = table_attribute(reader, "is");
 
     if (words.count)

@@ -122,6 +122,13 @@ static bool has_implicit(const Machine *machine, const Opcode *opcode)
            machine->accesses[opcode->first_access + opcode->access_count - 1].operand == NO_OPERAND;
 }
 
+static bool ends_in_twin_sources(const Opcode *opcode)
+{
+    const Operand *last = &opcode->operand[MAX(2, opcode->operand_count) - 1];
+
+    return last->read && !last->write && !memcmp(last - 1, last, sizeof *last);
+}
+
 static bool can_relax(const Opcode *opcode)
 {
     static const struct {
@@ -176,6 +183,8 @@ const char *opcode_contradiction(const Machine *machine, const Opcode *opcode)
     if (opcode->action >= ACTION_READ_STATE && opcode->action <= ACTION_SWAP_STATE &&
         (!has_implicit(machine, opcode) || opcode->argument < 1))
         return "it needs the state that it moves, and a number of bits";
+    if ((opcode->traits & TRAIT_COMMUTES) && !ends_in_twin_sources(opcode))
+        return "only two like sources can commute";
     if (!can_relax(opcode))
         return "it cannot relax in that way";
     if (!forms_agree(machine, opcode))

@@ -10,7 +10,8 @@
 
 enum {
     DEFAULT_CONFLICTS = 20000,
-    CELL_LIMIT = 150000, /* Pairs of a node and a cycle. */
+    QUICK_CONFLICTS = 200, /* Enough for most questions. */
+    CELL_LIMIT = 150000,   /* Pairs of a node and a cycle. */
     BYTES_PER_CELL = 8192,
     REFINEMENT_LIMIT = 200,
     ALWAYS = 1,
@@ -254,14 +255,47 @@ static bool refine_ports(const Encoding *encoding, const int32_t *cycles)
     return refined;
 }
 
-static Verdict solve(const Encoding *encoding, int32_t *cycles)
+static bool is_first_with_its(const int32_t *bounds, uint32_t node)
+{
+    for (uint32_t earlier = 0; earlier < node; earlier++)
+        if (bounds[earlier] == bounds[node])
+            return false;
+    return true;
+}
+
+/* Whether the nodes that must issue within some span of cycles need more bundles than it has. A
+ * solver is poor at such counting. */
+static bool is_overfull(const Encoding *encoding)
+{
+    const Graph *graph = encoding->graph;
+    Graph part = {.machine = graph->machine};
+
+    for (uint32_t a = 0; a < graph->nodes.count; a++) {
+        for (uint32_t b = 0; b < graph->nodes.count && is_first_with_its(encoding->earliest, a);
+             b++) {
+            const int32_t first = encoding->earliest[a], last = encoding->latest[b];
+
+            part.nodes.count = 0;
+            if (last < first || !is_first_with_its(encoding->latest, b))
+                continue;
+            for (uint32_t i = 0; i < graph->nodes.count; i++)
+                if (encoding->earliest[i] >= first &&
+                    encoding->latest[i] + graph->nodes.at[i].extra_cycles <= last)
+                    VEC_PUSH(encoding->arena, part.nodes, graph->nodes.at[i]);
+            if ((int32_t)part.nodes.count > last - first + 1 &&
+                (int32_t)resource_bound(encoding->arena, &part, 1, NULL) > last - first + 1)
+                return true;
+        }
+    }
+    return false;
+}
+
+static Verdict solve(const Encoding *encoding, uint32_t budget, int32_t *cycles)
 {
     enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
-    const uint32_t budget = encoding->question->conflict_budget;
 
     for (unsigned round = 0; round < REFINEMENT_LIMIT; round++) {
-        ccadical_limit(encoding->solver, "conflicts",
-                       budget ? (int)MIN(budget, INT32_MAX) : DEFAULT_CONFLICTS);
+        ccadical_limit(encoding->solver, "conflicts", (int)MIN(budget, INT32_MAX));
         const int answer = ccadical_solve(encoding->solver);
         if (answer != SATISFIABLE)
             return answer == UNSATISFIABLE ? VERDICT_IMPOSSIBLE : VERDICT_GAVE_UP;
@@ -311,7 +345,15 @@ static Verdict search(Encoding *encoding, int32_t *cycles)
     ccadical_set_option(encoding->solver, "phase", 0);
     encode_times(encoding);
     encode_rows(encoding);
-    return solve(encoding, cycles);
+    const uint32_t budget = encoding->question->conflict_budget
+                                ? encoding->question->conflict_budget
+                                : DEFAULT_CONFLICTS;
+    const Verdict verdict = solve(encoding, MIN(budget, QUICK_CONFLICTS), cycles);
+    if (verdict != VERDICT_GAVE_UP)
+        return verdict;
+    if (!encoding->question->interval && is_overfull(encoding))
+        return VERDICT_IMPOSSIBLE;
+    return budget > QUICK_CONFLICTS ? solve(encoding, budget - QUICK_CONFLICTS, cycles) : verdict;
 }
 
 Verdict exact_schedule(Arena *scratch, const ExactQuestion *question, int32_t *cycles)
