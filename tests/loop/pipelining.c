@@ -143,7 +143,7 @@ END_TEST
 static const Case kernels[] = {
     {"biquad_f32", 6, 0},       {"compact_i16", 2, 0},       {"conv3x3_row_i8", 9, 0},
     {"dot_i8", 1, 0},           {"exp_horner_f32", 12, 0},   {"fir4_q15", 4, 0},
-    {"gemm_i8_4x64", 8, 0},     {"hash_murmur3", 7, 0},      {"histogram_u8", 4, 0},
+    {"gemm_i8_4x64", 8, 0},     {"hash_murmur3", 5.5, 0},    {"histogram_u8", 4, 0},
     {"lut_gather_i16", 3.5, 0}, {"memcpy_unaligned", 2, 0},  {"requantise_i32_i8", 3, 0},
     {"saxpy_f32", 1.5, 0},      {"softmax_scale_f32", 1, 0},
 };

@@ -41,7 +41,7 @@ static bool build(Bench *self, Table *table, int32_t copies, Kernel *kernel)
 /* Presses harder on whichever file runs out. */
 static Attempt allocate(Bench *self, Table *table, Pressure pressure, Kernel *kernel)
 {
-    Attempt failure = ATTEMPT_NO_REGISTERS;
+    Attempt result = ATTEMPT_NO_REGISTERS;
     int32_t excess = 0;
 
     table_tighten(table, &pressure);
@@ -54,7 +54,7 @@ static Attempt allocate(Bench *self, Table *table, Pressure pressure, Kernel *ke
         const bool afresh =
             round == 1 || excess * NEAR_MISS > table->interval || (!excess && round % 2);
 
-        if (round > 1 && bench_is_tired(self))
+        if (round > 1 && (bench_is_tired(self) || result == ATTEMPT_BUILT))
             break;
         pressure.moves = round && !bench_is_tired(self) ? moves * LATER_MOVES : moves;
         self->spent += pressure.moves + (afresh ? pressure.moves * MESH_MOVES : 0);
@@ -65,14 +65,22 @@ static Attempt allocate(Bench *self, Table *table, Pressure pressure, Kernel *ke
             break;
         if (excess)
             continue;
-        if (!build(self, table, PASS_LIMIT, kernel))
+        Kernel built;
+        if (!build(self, table, PASS_LIMIT, &built))
             pressure.counted[self->scarce] = true;
-        else if (fits_size(self, kernel))
-            return ATTEMPT_BUILT;
-        else
-            failure = ATTEMPT_TOO_LARGE;
+        else if (!fits_size(self, &built))
+            result = result == ATTEMPT_BUILT ? result : ATTEMPT_TOO_LARGE;
+        else {
+            const bool had_one = result == ATTEMPT_BUILT;
+
+            *kernel = had_one && kernel->total_bytes <= built.total_bytes ? *kernel : built;
+            result = ATTEMPT_BUILT;
+            /* One more round often saves stages, and so code and cycles at small counts. */
+            if (round || table_is_tight(table, &pressure))
+                break;
+        }
     }
-    return failure;
+    return result;
 }
 
 static Verdict place(Bench *self, Candidate *candidate, Table *table)

@@ -88,6 +88,14 @@ static Rate longest_recurrence(Arena *arena, const Graph *graph, Indexes *cycle)
     return rate;
 }
 
+bool bounds_infinite(Arena *arena, const Graph *graph)
+{
+    const size_t count = graph->nodes.count;
+
+    return find_slower(graph, (Rate){UINT32_MAX, 1}, NEW_RAW(arena, int64_t, count),
+                       NEW_RAW(arena, uint32_t, count), NEW_RAW(arena, uint32_t, count)) != NONE;
+}
+
 void bounds_compute(Arena *arena, Problem *problem)
 {
     problem->recurrence = longest_recurrence(arena, &problem->graph, &problem->cycle);
@@ -108,7 +116,7 @@ void bounds_count_lone(Arena *arena, Problem *problem)
         return;
     shared.edges.at = arena_copy(arena, shared.edges.at, shared.edges.count, sizeof(Edge));
     for (Edge *edge = shared.edges.at; edge < shared.edges.at + shared.edges.count; edge++)
-        edge->latency = edge->latency > 0 && shared.nodes.at[edge->from].slots;
+        edge->latency = (int16_t)(edge->latency > 0 && shared.nodes.at[edge->from].slots);
     Rate rate = longest_recurrence(arena, &shared, &cycle);
     rate = (Rate){rate.cycles + lone * rate.iterations, rate.iterations * problem->style.unroll};
     if (cycle.count && rate_less(problem_bound(problem), rate)) {

@@ -29,6 +29,8 @@ static Rate potential_of(Arena *arena, const Problem *problem)
 {
     const Rate floor = larger(problem_floor(arena, problem), (Rate){1, 1});
 
+    if (problem->style.shares_shifts)
+        return (Rate){1, 1}; /* The settings thin out too, so nothing more is claimed. */
     for (uint32_t i = 0; i < problem->cycle.count; i++) {
         const Step *step = &problem->steps.at[problem->graph.edges.at[problem->cycle.at[i]].from];
 
@@ -131,6 +133,13 @@ void candidates_start(Candidates *self)
     }
     for (uint32_t i = 0, count = self->list.count; i < count; i++)
         add_unrolled(self, self->list.at[i]->problem->style, self->list.at[i]->potential);
+    if (self->list.count &&
+        !regset_empty(regset_and(self->site->effects.writes, self->site->machine->shift_amount))) {
+        Style style = self->list.at[0]->problem->style;
+
+        style.shares_shifts = true;
+        add_unrolled(self, style, (Rate){1, 1});
+    }
 }
 
 void candidates_add_looser(Candidates *self, const Problem *problem)

@@ -104,6 +104,21 @@ static uint32_t find_uses(const Builder *self, Reg reg, Use *uses)
     return count;
 }
 
+/* Puts each use of every unrolled copy beside that of the first. */
+static void gather_copies(const Builder *self, Use *uses, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        const Use use = uses[i];
+        uint32_t at = i;
+
+        while (self->steps[use.step].copy && at > 0 &&
+               self->steps[uses[at - 1].step].origin != self->steps[use.step].origin)
+            at--;
+        memmove(uses + at + 1, uses + at, (i - at) * sizeof *uses);
+        uses[at] = use;
+    }
+}
+
 /* A register that keeps its name keeps the order of its accesses. Sticky ones commute, but are
  * simply kept in order in the rare body that also reads or sets their flags. */
 static void add_register_edges(Builder *self, Reg reg, Use *uses)
@@ -111,6 +126,8 @@ static void add_register_edges(Builder *self, Reg reg, Use *uses)
     const uint32_t count = find_uses(self, reg, uses);
     uint32_t sticky = 0, writer = NONE;
 
+    if (self->problem->style.shares_shifts && regset_has(&self->machine->shift_amount, reg))
+        gather_copies(self, uses, count);
     for (uint32_t i = 0; i < count; i++) {
         sticky += uses[i].sticky;
         writer = uses[i].write ? i : writer;

@@ -169,7 +169,8 @@ static int32_t plan_branch_closed(const Planner *self, int32_t minimum)
 static int32_t plan(const Planner *self, int32_t minimum)
 {
     *self->dispatch = (Dispatch){.companions = self->dispatch->companions};
-    return self->site->loop ? plan_zero_overhead(self, minimum) : plan_branch_closed(self, minimum);
+    return self->site->branch ? plan_branch_closed(self, minimum)
+                              : plan_zero_overhead(self, minimum);
 }
 
 static void issue_bundles(Scoreboard *board, const Program *program, const Bundle *bundles,
@@ -222,7 +223,7 @@ static int64_t time_output(const Planner *self, int32_t passes, int32_t remainde
         packets_issue(&board, machine, &self->kernel->epilogue);
         packets_issue(&board, machine, &dispatch->leave);
     }
-    board.cycle += machine->taken_branch_cycles * (uint32_t)(self->site->loop ? 1 : MAX(passes, 1));
+    board.cycle += machine->taken_branch_cycles * (uint64_t)(self->site->loop ? 1 : MAX(passes, 1));
     if (self->site->loop && (passes < 0 || self->pass > 1)) {
         const Op loop = kit_op(self->kit, self->kit->loop_unless_zero, dispatch->remaining, 0, 0);
 

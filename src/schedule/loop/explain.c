@@ -140,7 +140,7 @@ void explain_outcome(const Outcome *outcome, Text *out)
         text_put(out, "not pipelined: ");
     if (outcome->refusal)
         text_put(out, outcome->refusal);
-    else
+    else if (outcome->problem)
         put_standing(out, outcome, advice && strstr(advice, "noalias"));
     text_char(out, '\n');
     if (outcome->problem)

@@ -150,8 +150,8 @@ static int32_t choose_time(Placer *self, uint32_t node)
     const Window window = find_window(self, node);
     const int32_t ready = ready_time(self, node);
     const int32_t start = MIN(MAX(ready, window.low), window.high);
-    const int32_t high = MIN(window.high, start + table->interval - 1);
-    const int32_t low = MAX(window.low, high - table->interval + 1);
+    const int32_t reach = MAX(table->interval, 1) - 1;
+    const int32_t high = MIN(window.high, start + reach), low = MAX(window.low, high - reach);
 
     for (int32_t time = start; time <= high; time++)
         if (table_fits(table, table_row(table, time), node, 0))
@@ -177,7 +177,8 @@ static void choose_order(Placer *self, uint32_t variation)
 
     for (uint32_t node = 0; node < table->count; node++) {
         const Component *component = component_of(table, node);
-        const int32_t slack = -component->distance[table->rank[node] * (component->count + 1)];
+        const int32_t slack =
+            -component->distance[(size_t)table->rank[node] * (component->count + 1)];
         const bool tight = component->count > 1 && slack * 4 <= table->interval;
         const uint32_t noise = variation > 1 ? random_below(&table->random, 3) : 0;
         const uint32_t position = (variation % 2 ? (uint32_t)table->soonest[node] : node) + noise;

@@ -395,7 +395,7 @@ static void drop_increments(Rewriter *self, RegSet observed, uint32_t count)
 {
     const Site *site = self->site;
 
-    for (Reg reg = 0; reg < AR_LIMIT; reg++) {
+    for (Reg reg = 0; reg < (Reg)AR_LIMIT; reg++) {
         const int64_t total = (int64_t)site->stride[reg] * self->problem->style.unroll;
         uint32_t increments = 0;
 

@@ -16,16 +16,20 @@ static void unroll(Arena *arena, Problem *problem)
         }
 }
 
-/* Whether it only sets a state, such as the shift amount, to the same value in every iteration. */
+static bool sets_constant_shift(const Site *site, const Op *op)
+{
+    const Action action = op_info(site->machine, op)->action;
+
+    return (action == ACTION_SAR_LEFT || action == ACTION_SAR_RIGHT) &&
+           regset_empty(regset_and(op_effects(site->machine, op).reads, site->effects.writes));
+}
+
+/* Whether it sets the shift amount to the same value in every iteration, and nothing else does. */
 static bool sets_state_once(const Site *site, uint32_t index)
 {
-    const Op *op = &site->steps.at[index].op;
-    const Action action = op_info(site->machine, op)->action;
-    const Effects own = op_effects(site->machine, op);
-
-    if ((action != ACTION_SAR_LEFT && action != ACTION_SAR_RIGHT) ||
-        !regset_empty(regset_and(own.reads, site->effects.writes)))
+    if (!sets_constant_shift(site, &site->steps.at[index].op))
         return false;
+    const Effects own = op_effects(site->machine, &site->steps.at[index].op);
     for (uint32_t i = 0; i < site->steps.count; i++) {
         const Effects other = op_effects(site->machine, &site->steps.at[i].op);
         const RegSet clash = i < index ? regset_or(other.reads, other.writes) : other.writes;
@@ -54,6 +58,31 @@ static void hoist_state(Arena *arena, Problem *problem)
     }
 }
 
+/* Keeps only the first copy's settings of the shift amount; false unless the body has several, all
+ * constant, and never reads the one that it starts with. */
+static bool share_shifts(Problem *problem)
+{
+    const Site *site = problem->site;
+    const RegSet amount = site->machine->shift_amount;
+    Steps *steps = &problem->steps;
+    uint32_t kept = 0, settings = 0;
+
+    for (uint32_t i = 0; i < steps->count; i++) {
+        Step step = steps->at[i];
+        const Effects effects = op_effects(site->machine, &step.op);
+        const bool sets = !regset_empty(regset_and(effects.writes, amount));
+
+        if (sets ? !sets_constant_shift(site, &step.op)
+                 : !settings && !regset_empty(regset_and(effects.reads, amount)))
+            return false;
+        settings += sets;
+        if (!sets || step.copy == 0)
+            steps->at[kept++] = step;
+    }
+    steps->count = kept;
+    return settings > problem->style.unroll;
+}
+
 /* The stage at which the operation writes the register, or 0. */
 static unsigned write_stage(const Machine *machine, const Op *op, Reg reg)
 {
@@ -80,17 +109,18 @@ static Feeds find_feeds(Arena *arena, const Problem *problem)
 
     memset(writer, 0xff, sizeof writer);
     for (uint32_t turn = 0; turn < 2 * count; turn++) {
-        const Op *op = &problem->steps.at[turn % count].op;
+        const uint32_t index = turn < count ? turn : turn - count;
+        const Op *op = &problem->steps.at[index].op;
 
         ACCESS_EACH (access, machine, op) {
             const Reg reg = op_register(op, access);
 
             if (turn >= count && access->read && reg < AR_LIMIT && writer[reg] != NONE)
-                VEC_PUSH(arena, feeds, (Feed){writer[reg], turn - count, reg, access->read});
+                VEC_PUSH(arena, feeds, (Feed){writer[reg], index, reg, access->read});
         }
         ACCESS_EACH (access, machine, op)
             if (access->write && op_register(op, access) < AR_LIMIT)
-                writer[op_register(op, access)] = turn % count;
+                writer[op_register(op, access)] = index;
     }
     return feeds;
 }
@@ -197,6 +227,8 @@ Problem *problem_create(Arena *arena, const Site *site, Style style)
     unroll(arena, problem);
     if (!style.literal)
         hoist_state(arena, problem);
+    if (style.shares_shifts && !share_shifts(problem))
+        return NULL;
     if (style.pointers != POINTERS_KEPT && !pointers_rewrite(arena, problem))
         return NULL;
     if (take_early_forms(arena, problem) != style.eager)
@@ -207,6 +239,8 @@ Problem *problem_create(Arena *arena, const Site *site, Style style)
     if (site->branch)
         add_closing(arena, problem);
     dependences_build(arena, problem);
+    if (style.shares_shifts && bounds_infinite(arena, &problem->graph))
+        return NULL;
     bounds_compute(arena, problem);
     return problem;
 }

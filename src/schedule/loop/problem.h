@@ -19,10 +19,12 @@ typedef enum Pointers {
 
 typedef struct Style {
     uint8_t unroll;
-    uint8_t pointers;    /* Pointers */
-    bool eager;          /* Take `.a` forms even where they fit fewer slots. */
-    bool literal;        /* Keep every operation in the body. */
-    uint8_t thrift;      /* How many times to halve the invariant operations that are hoisted. */
+    uint8_t pointers; /* Pointers */
+    bool eager;       /* Take `.a` forms even where they fit fewer slots. */
+    bool literal;     /* Keep every operation in the body. */
+    bool
+        shares_shifts; /* The unrolled iterations take their turns at each shift amount together. */
+    uint8_t thrift;    /* How many times to halve the invariant operations that are hoisted. */
     uint8_t fixed_files; /* A bit for each file whose registers keep their names. */
 } Style;
 
@@ -85,6 +87,8 @@ void webs_build(Arena *arena, Problem *problem);
 void dependences_build(Arena *arena, Problem *problem);
 void bounds_compute(Arena *arena, Problem *problem);
 
+/* Whether some operation would have to come after itself within one iteration. */
+bool bounds_infinite(Arena *arena, const Graph *graph);
 /* Raises the recurrence bound by the cycles that lone operations keep from the chain's others. */
 void bounds_count_lone(Arena *arena, Problem *problem);
 /* The resource bound of the input's own operations, without those that the pipeliner added. */

@@ -70,7 +70,8 @@ static LineageState steady_lineage(const Site *site)
     for (uint32_t i = 0; i < site->steps.count; i++)
         lineage_step(site->machine, &state, &site->steps.at[i].op, 1);
     for (unsigned reg = 0; reg < AR_LIMIT; reg++)
-        if (entry.reg[reg].based_on && memcmp(&entry.reg[reg], &state.reg[reg], sizeof(Lineage)))
+        if (entry.reg[reg].based_on &&
+            memcmp(&entry.reg[reg], &state.reg[reg], sizeof(Lineage)) != 0)
             return (LineageState){0};
     return entry;
 }
