@@ -6,7 +6,8 @@
 
 /* The value of an operation that writes one `a` register, given the values of its operands; false
  * if nothing is known of it. Sums, shifts by a constant and fields are always known. With `fold`,
- * so are other operations on constants, and masks. */
+ * so are other operations on constants, and masks. Sources that commute must be in ascending order.
+ */
 bool scalar_result(Terms *terms, const Opcode *info, const Value *operand, bool fold,
                    Value *result);
 /* Whether the operation's two sources may change places. */

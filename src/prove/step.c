@@ -84,6 +84,13 @@ static void read_operands(Stepper *stepper, const State *state, Issue *issue)
             issue->operand[i] = step_immediate(stepper, state->side, issue->op, i);
         else if (info->operand[i].kind == OPERAND_REGISTER && info->operand[i].read)
             issue->operand[i] = state_read(stepper, state, issue->op->reg[i]);
+    if (info->operand_count >= 2 && ((info->traits & TRAIT_COMMUTES) || scalar_commutes(info))) {
+        Value *pair = &issue->operand[info->operand_count - 2];
+        const Value first = pair[0];
+
+        pair[0] = MIN(first, pair[1]);
+        pair[1] = MAX(first, pair[1]);
+    }
 }
 
 /* Whether it writes its first operand and does nothing else. */
@@ -98,9 +105,9 @@ static bool is_simple(const Machine *machine, const Issue *issue)
     return issue->info->access_count > 0;
 }
 
-static bool simple_result(Stepper *stepper, const State *state, Issue *issue, Value *result)
+static bool simple_result(Stepper *stepper, const State *state, const Issue *issue, Value *result)
 {
-    Value *operand = issue->operand;
+    const Value *operand = issue->operand;
 
     if (issue->info->action == ACTION_OTHER || !is_simple(stepper->machine, issue))
         return false;
@@ -109,10 +116,7 @@ static bool simple_result(Stepper *stepper, const State *state, Issue *issue, Va
         return loads_literal(stepper, state->side, issue->op);
     if (op_is_copy(stepper->machine, issue->op))
         return true;
-    if (scalar_commutes(issue->info) && operand[1] > operand[2]) {
-        operand[1] = operand[2];
-        operand[2] = *result;
-    }
+
     /* A relocation keeps only some bits of a symbol; only a copy is relaxed to take them all. */
     if (issue->op->symbol != NONE && issue->info->action != ACTION_COPY)
         return false;
