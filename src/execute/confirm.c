@@ -8,7 +8,8 @@ enum {
     SYMBOL_BITS = 0x0fffffc0,
     SUSPECT_WALKS = 48, /* For a block whose plain trials left a doubt. */
     SUSPECT_TRIPS = 4,
-    NEIGHBOURS = 2,
+    JOINED_BEFORE = 2,
+    JOINED_AFTER = 12,
     PASS_LIMIT = 256, /* No block runs more often in a trial, unless `trips` says that it must. */
     PROMISED_PASS_LIMIT = 4096,
 };
@@ -202,8 +203,9 @@ static bool join_regions(const Pairing *pairing, uint32_t first, uint32_t last, 
 static uint32_t agrees_with_neighbours(Confirmer *confirmer, FunctionId function, uint32_t index)
 {
     const Pairing *pairing = confirmer->duel->pairing;
-    const uint32_t low = index - MIN(index - pairing->first_region[function], (uint32_t)NEIGHBOURS);
-    const uint32_t end = MIN(index + NEIGHBOURS + 1, pairing->first_region[function + 1]);
+    const uint32_t low =
+        index - MIN(index - pairing->first_region[function], (uint32_t)JOINED_BEFORE);
+    const uint32_t end = MIN(index + JOINED_AFTER + 1, pairing->first_region[function + 1]);
     Region *joined = &confirmer->joined;
 
     for (uint32_t first = index + 1; first-- > low;)

@@ -31,3 +31,4 @@ libcore_la_SOURCES += \
 	src/execute/unpublished.c \
 	src/execute/vector.c src/execute/vector.h \
 	src/execute/witness.c src/execute/witness.h
+dist_doc_DATA += docs/run.md

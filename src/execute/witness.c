@@ -4,9 +4,8 @@
 
 enum {
     EXTERNAL_BASE = 0x20000000, /* Data that another file defines is ordinary memory. */
-    WORK_LIMIT = 20000000,
+    WORK_LIMIT = 60000000,
     SHRINK_WORK_LIMIT = 2000000,
-    OPERATION_LIMIT = 100000,
     LISTED_LIMIT = 64,
 };
 
@@ -62,7 +61,6 @@ Refuter *refuter_create(Arena *arena, const Pairing *pairing, const Liveness *li
 
     duel->sandbox.image = image;
     duel->sandbox.constants = refuter->constants;
-    duel->scope.operation_limit = OPERATION_LIMIT;
     duel->scope.registers = regset_or(machine->files[FILE_AR].members, machine->loop_state);
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         duel->runner[side].unit = unit[side];

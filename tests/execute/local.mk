@@ -5,5 +5,6 @@ tests_execute_execute_SOURCES = \
 tests_execute_execute_CFLAGS = $(UNIT_CFLAGS) -ffp-contract=off
 tests_execute_execute_LDADD = $(UNIT_LIBS)
 
-TESTS += tests/execute/execute tests/execute/csmith.sh
-EXTRA_DIST += tests/execute/csmith.sh tests/execute/runtime.c
+execute_scripts = tests/execute/csmith.sh tests/execute/run.sh
+TESTS += tests/execute/execute $(execute_scripts)
+EXTRA_DIST += $(execute_scripts) tests/execute/runtime.c

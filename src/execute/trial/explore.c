@@ -4,8 +4,8 @@
 #include "execute/trial/search.h"
 
 enum {
-    WALK_LIMIT = 3000,
-    ARRIVAL_LIMIT = 300, /* After so many walks to the focus, more are unlikely to show anything. */
+    IDLE_LIMIT = 600,
+    ARRIVAL_LIMIT = 150, /* After so many walks to the focus, more are unlikely to show anything. */
     FRESH_EVERY = 5,
     SWEEP_WALKS = 40,
     CALLEE_PENALTY = 6,
@@ -27,7 +27,7 @@ struct Explorer {
     VEC(Foothold) frontier;
     VEC(BlockId) seen;
     Foothold arrivals[ARRIVALS_KEPT];
-    uint32_t arrival_count;
+    uint32_t arrival_count, walks;
     bool arrived;      /* In this walk. */
     const Input *copy; /* Of the last trial's input, once it is needed. */
 };
@@ -64,10 +64,11 @@ static void offer(Search *search, uint32_t visit, BlockId untried, uint32_t cost
     }
 }
 
-void explorer_observe(Search *search)
+bool explorer_observe(Search *search)
 {
     Explorer *explorer = search->explorer;
     const Runner *runner = &search->duel->runner[BEFORE];
+    const uint32_t known = explorer->seen.count;
     uint32_t outer = NONE; /* The distance of the last block outside any call. */
 
     explorer->copy = NULL;
@@ -86,7 +87,7 @@ void explorer_observe(Search *search)
                 explorer->arrivals[explorer->arrival_count++ % ARRIVALS_KEPT] =
                     (Foothold){.input = keep_input(search), .visit = i};
             explorer->arrived = true;
-            return;
+            break;
         }
         if (other == NONE || !visit->finished || search->tally[other].seen || outer == NONE)
             continue;
@@ -94,6 +95,7 @@ void explorer_observe(Search *search)
             offer(search, i, other,
                   visit->depth ? outer + CALLEE_PENALTY : search->tally[other].distance);
     }
+    return explorer->seen.count > known;
 }
 
 static Foothold *cheapest(const Search *search)
@@ -131,8 +133,8 @@ static uint32_t resume_at_focus(Search *search)
     const Explorer *explorer = search->explorer;
     const Sandbox *sandbox = &search->duel->sandbox;
     uint64_t *random = &search->random;
-    const Foothold *arrival =
-        &explorer->arrivals[random_below(random, MIN(explorer->arrival_count, (uint32_t)ARRIVALS_KEPT))];
+    const Foothold *arrival = &explorer->arrivals[random_below(
+        random, MIN(explorer->arrival_count, (uint32_t)ARRIVALS_KEPT))];
 
     input_assign(&search->input, arrival->input);
     duel_probe(search->duel, &search->input, arrival->visit + 1);
@@ -141,7 +143,8 @@ static uint32_t resume_at_focus(Search *search)
     if (!count || random_below(random, 2))
         return step_back(search, arrival->visit);
     const Touch *touch =
-        &sandbox->log[BEFORE].at[count - 1 - random_below(random, MIN(count, (uint32_t)RECENT_READS))];
+        &sandbox->log[BEFORE]
+             .at[count - 1 - random_below(random, MIN(count, (uint32_t)RECENT_READS))];
 
     input_set(&search->input, touch_key(touch),
               style_draw(random_below(random, 2) ? STYLE_WILD : STYLE_MIXED, random_next(random)));
@@ -180,23 +183,41 @@ static void forget(Search *search)
     search->explorer = NULL;
 }
 
+/* Makes walks until they find a difference, run out of work or stop coming to new blocks. */
+static bool explore_stage(Search *search, uint64_t work)
+{
+    Explorer *explorer = search->explorer;
+    const uint32_t arrival_limit = explorer->arrival_count + ARRIVAL_LIMIT;
+
+    search->work_limit = search->duel->work + work;
+    for (uint32_t idle = 0; idle < IDLE_LIMIT && explorer->arrival_count < arrival_limit &&
+                            search->duel->work <= search->work_limit;) {
+        const uint32_t number = explorer->walks++, known = explorer->seen.count;
+        const uint32_t arrivals = explorer->arrival_count;
+        const uint32_t trips = arrivals && arrivals < SWEEP_WALKS
+                                   ? arrivals / 2
+                                   : number % (number % 8 ? 5 : SWEEP_WALKS + 1);
+
+        search->random = hash_scramble(number + 1);
+        explorer->arrived = false;
+        if (search_walk(search, choose_start(search, number), trips))
+            return true;
+        idle = explorer->seen.count > known || explorer->arrived ? 0 : idle + 1;
+    }
+    return false;
+}
+
+/* Short runs are cheap to steer, so longer ones are allowed only when those have failed. */
 bool search_explore(Search *search, uint64_t work)
 {
+    static const uint32_t lengths[] = {1500, 12000, 400000};
     Explorer explorer = {.arena = arena_child(search->duel->scratch)};
     bool found = false;
 
     search->explorer = &explorer;
-    search->work_limit = search->duel->work + work;
-    for (uint32_t i = 0; !found && i < WALK_LIMIT && explorer.arrival_count < ARRIVAL_LIMIT &&
-                         search->duel->work <= search->work_limit;
-         i++) {
-        const uint32_t arrivals = explorer.arrival_count;
-        const uint32_t trips =
-            arrivals && arrivals < SWEEP_WALKS ? arrivals / 2 : i % (i % 8 ? 5 : SWEEP_WALKS + 1);
-
-        search->random = hash_scramble(i + 1);
-        explorer.arrived = false;
-        found = search_walk(search, choose_start(search, i), trips);
+    for (unsigned i = 0; i < COUNT_OF(lengths) && !found; i++) {
+        search->duel->scope.operation_limit = lengths[i];
+        found = explore_stage(search, work / COUNT_OF(lengths));
     }
     forget(search);
     return found;

@@ -3,7 +3,9 @@
 #include "base/hash.h"
 
 enum {
-    FAILURE_LIMIT = 2,   /* After so many, a block is left to go its own way. */
+    WEAR_LIMIT = 16, /* A block this worn is left to go its own way. */
+    FAILURE_WEAR = 8,
+    PATIENCE = 48,       /* How many goals an explorer pursues without seeing a new block. */
     SHORT_LOOP = 16,     /* Loops outside the focus are cut off after about this many passes. */
     DECISION_LIMIT = 24, /* How many visits past the focus may be steered at random. */
     LOOKAHEAD = 8,
@@ -16,6 +18,7 @@ typedef struct Walk {
     uint32_t settled;
     uint32_t cursor; /* The visits before this have been decided. */
     uint32_t reached_at;
+    uint32_t fruitless;
     uint64_t salt;
     bool leaves_faults;
 } Walk;
@@ -92,6 +95,11 @@ static bool wants_branch(const Walk *walk, const Visit *visit, uint32_t passes, 
         return true;
     if (walk->reached_at == NONE && !visit->depth && other != chosen)
         return !whim(walk, ~index, other < chosen ? 2 : 8);
+    /* In a callee nothing says which way is better, so some walks keep to the way they have gone.
+     */
+    if (visit->depth && block->target > visit->block && passes && passes < SHORT_LOOP &&
+        walk->salt % 2 && visit->taken != walk->search->tally[visit->block].last_taken)
+        return true;
     if (block->target <= visit->block && !one_pass)
         return wants_iterations(walk, visit, passes, goal);
     if (passes >= SHORT_LOOP + walk->trips &&
@@ -113,7 +121,7 @@ static bool wants_change(const Walk *walk, const Visit *visit, Goal *goal)
     const Tally *tally = &walk->search->tally[visit->block];
     const Block *block = &walk->runner->program->blocks.at[visit->block];
 
-    if (!control || !visit->finished || tally->failures >= FAILURE_LIMIT ||
+    if (!control || !visit->finished || tally->wear >= WEAR_LIMIT ||
         (goal->moment.visit != walk->settled && whim(walk, visit->trail, 1 + tally->misses / 4)))
         return false;
     if (control->kind == ACTION_LOOP)
@@ -160,6 +168,21 @@ static bool run_trial(Search *search, uint32_t visit_limit)
     return duel_proves_difference(search->duel, search->verdict);
 }
 
+/* Until the focus is reached, the sides are alike, and one of them will do. */
+static bool run_ahead(const Walk *walk, uint32_t visit_limit)
+{
+    Search *search = walk->search;
+    bool arrived = !search->explorer || walk->reached_at != NONE;
+
+    if (!arrived) {
+        duel_probe(search->duel, &search->input, visit_limit);
+        search->verdict = walk->runner->pause == PAUSE_LIMIT ? VERDICT_UNFINISHED : VERDICT_SAME;
+    }
+    for (uint32_t i = 0; !arrived && i < walk->runner->path.count; i++)
+        arrived = !distance_of(walk, walk->runner->path.at[i].block);
+    return arrived && run_trial(search, visit_limit);
+}
+
 /* Returns false if the walk has nothing more to offer. */
 static bool pursue(Walk *walk, const Goal *goal)
 {
@@ -174,8 +197,9 @@ static bool pursue(Walk *walk, const Goal *goal)
     walk->cursor = goal->moment.visit + 1;
     if (search->explorer)
         search->tally[block].misses = met ? 0 : search->tally[block].misses + 1;
-    if (!met && !search->tally[block].failures++)
-        VEC_PUSH(search->duel->arena, search->failed, block);
+    if (!search->tally[block].wear)
+        VEC_PUSH(search->duel->arena, search->worn, block);
+    search->tally[block].wear += met ? search->explorer != NULL : FAILURE_WEAR;
     return true;
 }
 
@@ -217,29 +241,32 @@ bool search_walk(Search *search, uint32_t settled, uint32_t trips)
                  .trips = trips,
                  .settled = settled,
                  .cursor = settled,
+                 .reached_at = NONE,
                  .salt = random_next(&search->random)};
     Goal goal;
 
-    while (search->failed.count)
-        search->tally[search->failed.at[--search->failed.count]].failures = 0;
+    while (search->worn.count)
+        search->tally[search->worn.at[--search->worn.count]].wear = 0;
     /* Most runs would go on for ever, so each goes only a little past what has been decided. */
     for (uint64_t ahead = 1; duel->work <= search->work_limit;) {
         const uint32_t limit = (uint32_t)MIN(walk.cursor + ahead, NONE);
 
-        if (run_trial(search, limit))
+        if (run_ahead(&walk, limit))
             return true;
         const bool wanted = find_goal(&walk, &goal);
 
-        if (search->explorer)
-            explorer_observe(search);
+        if (search->explorer && explorer_observe(search))
+            walk.fruitless = 0;
+        if (search->explorer && wanted && ++walk.fruitless > PATIENCE)
+            return walk.reached_at != NONE && run_trial(search, NONE);
         if (wanted ? !pursue(&walk, &goal) : is_lost(&walk))
             return false;
         if (wanted)
-            ahead = LOOKAHEAD + trips + walk.cursor / 2;
+            ahead = LOOKAHEAD + trips + walk.cursor / 8;
         else if (search->verdict != VERDICT_UNFINISHED || walk.runner->path.count < limit)
             return try_collisions(search);
         else
-            ahead = 4 * ahead + trips;
+            ahead = 4 * ahead + trips + walk.cursor / 8;
     }
     return false;
 }

@@ -33,8 +33,8 @@ typedef struct Causes {
 typedef struct Tally {
     uint32_t distance; /* To the focus, in blocks; NONE if there is no way. */
     uint32_t passes;   /* Since its branch last went the other way. */
-    uint32_t failures; /* Goals there that could not be met, in this walk. */
-    uint32_t misses;   /* Likewise, in the whole exploration, since one was met. */
+    uint32_t wear;     /* From the goals pursued there in this walk. */
+    uint32_t misses;   /* Goals there that have failed since one was met, while exploring. */
     uint32_t foothold; /* The explorer's way to it, from 1. */
     bool last_taken, seen;
 } Tally;
@@ -45,7 +45,7 @@ typedef struct Search {
     Duel *duel;
     Input input;
     Tally *tally;
-    VEC(BlockId) failed;
+    VEC(BlockId) worn;
     uint64_t random;
     uint64_t work_limit; /* For Duel.work. */
     Verdict verdict;     /* Of the last walk's last trial. */
@@ -66,7 +66,8 @@ bool search_sweep(Search *search, Arena *arena, const uint32_t **passes);
 
 /* explore.c: makes walks until one returns true, or about so many operations have been run. */
 bool search_explore(Search *search, uint64_t work);
-void explorer_observe(Search *search);
+/* Takes note of the last trial, and returns whether it came to a new block. */
+bool explorer_observe(Search *search);
 
 /* slice.c: adds the words of the input that the last run of BEFORE computed the step's address
  * from, or if it has none, its sources. */

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "execute/trial/search.h"
 
-enum { LONG_WAY = 0x1000, GAP_LIMIT = 5, JUMP_TRIES = 48 };
+enum { LONG_WAY = 0x1000, GAP_LIMIT = 5, SLOPE_TRIES = 3, JUMP_TRIES = 48 };
 
 /* The state of a goal in one run. */
 typedef struct Reading {
@@ -59,14 +59,15 @@ static Reading read_goal(const Steering *steering)
     Reading reading = {visit->finished, false, visit->left, visit->right};
 
     if (goal->aim == AIM_REPAIR)
-        return (Reading){!is_later(goal->moment, runner->fault), clean, runner->cpu.fault_address, 0};
+        return (Reading){!is_later(goal->moment, runner->fault), clean, runner->cpu.fault_address,
+                         0};
     if (goal->aim == AIM_COLLISION)
         reading = read_collision(steering->search->duel, goal);
     else if (goal->aim == AIM_GAP)
         reading.met = visit->left - visit->right == (uint32_t)goal->gap;
     else
-        reading.met = goal->aim == AIM_JUMP ? jumps_nearer(steering)
-                                            : visit->taken != steering->visit.taken;
+        reading.met =
+            goal->aim == AIM_JUMP ? jumps_nearer(steering) : visit->taken != steering->visit.taken;
     reading.met &= reading.reached && (clean || steering->faulted);
     return reading;
 }
@@ -116,12 +117,13 @@ static bool try_slopes(const Steering *steering)
     uint32_t gaps[GAP_LIMIT];
     const unsigned count = wanted_gaps(steering, gaps);
 
-    for (unsigned i = 0; count && i < COUNT_OF(nudges); i++) {
+    for (unsigned i = 0, useful = 0; count && i < COUNT_OF(nudges) && useful < SLOPE_TRIES; i++) {
         const Reading nudged = attempt(steering, steering->value + nudges[i]);
         const int32_t change = (int32_t)(nudged.left - nudged.right - gap);
 
         if (nudged.met)
             return true;
+        useful += nudged.reached && change;
         for (unsigned k = 0; nudged.reached && change && k < count; k++) {
             const int64_t move = (int64_t)(int32_t)(gaps[k] - gap) * (int32_t)nudges[i] / change;
 
@@ -141,8 +143,17 @@ static bool try_guesses(const Steering *steering)
     const uint32_t wild = (uint32_t)random_next(random);
     const uint32_t repairs[] = {pointer, 0, 1};
     const uint32_t others[] = {
-        value ^ UINT32_C(1) << right % 32, 0, 1, right, left, value ^ left ^ right, ~value,
-        UINT32_MAX, wild, value ^ UINT32_C(1) << wild % 32, wild % 16,
+        value ^ UINT32_C(1) << right % 32,
+        0,
+        1,
+        right,
+        left,
+        value ^ left ^ right,
+        ~value,
+        UINT32_MAX,
+        wild,
+        value ^ UINT32_C(1) << wild % 32,
+        wild % 16,
     };
     const bool repair = steering->goal->aim == AIM_REPAIR;
 
@@ -159,6 +170,49 @@ static bool try_neighbours(const Steering *steering)
         if (attempt(steering, steering->value + i).met ||
             attempt(steering, steering->value - i).met)
             return true;
+    return false;
+}
+
+/* Returns whether the goal is met. Otherwise it may leave the byte nearer to meeting it. */
+static bool try_byte(Steering *steering, unsigned shift, uint32_t gap)
+{
+    const Reading now = steering->first;
+    const Reading nudged = attempt(steering, steering->value ^ 1U << shift);
+    const bool on_left = nudged.left != now.left;
+    const uint32_t has = on_left ? now.left : now.right;
+    const uint32_t moved = has ^ (on_left ? nudged.left : nudged.right);
+    const uint32_t wanted = on_left ? now.right + gap : now.left - gap;
+
+    if (nudged.met || !nudged.reached || !moved)
+        return nudged.met;
+    const uint32_t change = ((has ^ wanted) >> __builtin_ctz(moved) & UINT8_MAX) << shift;
+    const Reading better = attempt(steering, steering->value ^ change);
+
+    if (better.reached) {
+        steering->value ^= change;
+        steering->first = better;
+    }
+    return better.met;
+}
+
+/* For a number that is put together from bytes, perhaps of several words. */
+static bool try_bytes(Steering *steering, const Causes *causes)
+{
+    Input *input = &steering->search->input;
+    uint32_t gaps[GAP_LIMIT], original[CAUSE_LIMIT];
+
+    if (steering->goal->aim != AIM_OUTCOME || !wanted_gaps(steering, gaps))
+        return false;
+    for (unsigned i = 0; i < causes->count; i++) {
+        steering->key = causes->key[i];
+        steering->value = original[i] = input_value(input, steering->key);
+        for (unsigned shift = 0; key_kind(steering->key) == KEY_MEMORY && shift < 32; shift += 8)
+            if (try_byte(steering, shift, gaps[0]))
+                return true;
+        input_set(input, steering->key, steering->value);
+    }
+    for (unsigned i = 0; i < causes->count; i++)
+        input_set(input, causes->key[i], original[i]);
     return false;
 }
 
@@ -198,5 +252,5 @@ bool steer(Search *search, const Goal *goal)
             return true;
         input_set(&search->input, steering.key, steering.value);
     }
-    return false;
+    return try_bytes(&steering, &causes);
 }
