@@ -105,12 +105,30 @@ static bool names_numeric_label(const Site *site)
     return false;
 }
 
+/* A `noalias` at the head of the body, met again by the back edge, taints the fixed registers that
+ * were added to its pointers; met once, above a prologue, it does not. */
+static bool taints_invariant(const Site *site, const Annotation *noalias)
+{
+    const LineageState state = lineages_at(site->lineages, site->block);
+    const RegSet invariants = regset_minus(site->effects.reads, site->effects.writes);
+
+    for (unsigned reg = 0; reg < AR_LIMIT; reg++)
+        if (regset_has(&invariants, reg) && !(noalias->value >> reg & 1) &&
+            state.reg[reg].involves && !state.reg[reg].based_on)
+            return true;
+    return false;
+}
+
 /* Whether `noalias` says more of an early iteration than of all of them. The prologue would show
  * that, and be scheduled by a promise that the proof, which looks at the loop, cannot see. */
 static bool lineage_fades(const Site *site)
 {
     const Block *ahead = site_ahead(site);
+    const Annotation *noalias = block_annotation(site->program, site->block, ANNOTATION_NOALIAS);
     LineageState state = lineages_at(site->lineages, site->block - 1);
+
+    if (noalias)
+        return taints_invariant(site, noalias);
 
     for (uint32_t i = 0; i < ahead->bundle_count && site->lineages->group_count; i++) {
         const Bundle *bundle = block_bundles(site->program, ahead) + i;
@@ -149,7 +167,7 @@ const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
     if (names_numeric_label(site))
         return "its body names a numeric label";
     if (lineage_fades(site))
-        return "a pointer that noalias names is replaced in its body";
+        return "what noalias says of its pointers changes between iterations";
     site->loop = site->branch ? NULL : block_control(program, site_ahead(site));
     /* The original runs last after a kernel that a branch closes. */
     site->needed = site->branch ? live_in : regset_or(live_in, live_after);

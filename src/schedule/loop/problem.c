@@ -245,6 +245,24 @@ Problem *problem_create(Arena *arena, const Site *site, Style style)
     return problem;
 }
 
+/* A format that admits the bundle, if the permitted placements give it none; else NO_FORMAT. */
+static unsigned unexplained_format(const Site *site, const Bundle *bundle)
+{
+    const Op *ops = bundle_ops(site->program, bundle);
+    SlotSet permitted[BUNDLE_LIMIT], likely[BUNDLE_LIMIT];
+
+    for (unsigned slot = 0; slot < bundle->op_count; slot++) {
+        likely[slot] = op_slots(site->machine, &ops[slot], true);
+        permitted[slot] = op_is_nop(site->machine, &ops[slot])
+                              ? likely[slot]
+                              : permitted_slots(site->permits, &ops[slot]);
+    }
+    if (bundle->op_count < 2 || slots_admit(site->machine, permitted, bundle->op_count))
+        return NO_FORMAT;
+    const uint32_t formats = slots_admit(site->machine, likely, bundle->op_count);
+    return formats ? (unsigned)__builtin_ctz(formats) : NO_FORMAT;
+}
+
 /* A bundle whose format is in doubt teaches the permits nothing, yet it is there. */
 static void admit_own_placements(Problem *problem)
 {
@@ -254,19 +272,12 @@ static void admit_own_placements(Problem *problem)
 
     for (uint32_t i = 0; i < problem->steps.count; i++) {
         const Step *step = &problem->steps.at[i];
-        SlotSet allowed[BUNDLE_LIMIT];
-
         while (step->origin >= bundle->first_op + bundle->op_count)
             bundle++;
-        for (unsigned slot = 0; slot < bundle->op_count; slot++)
-            allowed[slot] = op_slots(program->machine, bundle_ops(program, bundle) + slot, true);
-        for (uint32_t formats = bundle->op_count > 1
-                                    ? slots_admit(program->machine, allowed, bundle->op_count)
-                                    : 0;
-             formats; formats &= formats - 1)
+        const unsigned format = unexplained_format(problem->site, bundle);
+        if (format != NO_FORMAT)
             problem->graph.nodes.at[i].slots |=
-                slot_bit(&program->machine->formats[__builtin_ctz(formats)],
-                         step->origin - bundle->first_op);
+                slot_bit(&program->machine->formats[format], step->origin - bundle->first_op);
     }
 }
 

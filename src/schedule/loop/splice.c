@@ -17,17 +17,7 @@ typedef struct Splicer {
 
 static const Aside *first_aside(const Program *program, uint32_t offset)
 {
-    uint32_t low = 0, high = program->asides.count;
-
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (program->asides.at[middle].span.begin < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return program->asides.at + low;
+    return program->asides.at + first_aside_from(program, offset);
 }
 
 static bool aside_before(const Program *program, const Aside *aside, uint32_t offset)
