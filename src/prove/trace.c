@@ -193,6 +193,15 @@ static const char *novelty(EventKind kind)
     return reasons[kind];
 }
 
+/* What an unmatched event most likely stands in place of, or NULL. */
+static const Event *next_of_kind(const Trace *trace, EventKind kind)
+{
+    for (uint32_t i = 0; i < trace->events.count; i++)
+        if (trace->events.at[i].kind == kind && !trace->events.at[i].done)
+            return &trace->events.at[i];
+    return NULL;
+}
+
 /* Like events are matched in their order, which keeps the search short and loses nothing. */
 const Event *trace_match(Trace *trace, EventKind kind, Value key, Mismatch *mismatch)
 {
@@ -219,10 +228,11 @@ const Event *trace_match(Trace *trace, EventKind kind, Value key, Mismatch *mism
     if (chain.last_done != 0 && !trace_requires(trace, &events[chain.last_done - 1]) &&
         overtaking(trace, chain.last_done - 1) == NULL)
         return &events[chain.last_done - 1];
-    *mismatch = (Mismatch){blocker, blocker != NULL
-                                        ? "this has changed places with an operation that it may "
-                                          "depend on, or that operation is gone"
-                                        : novelty(kind)};
+    if (blocker != NULL)
+        *mismatch = (Mismatch){blocker, "this has changed places with an operation that it may "
+                                        "depend on, or that operation is gone"};
+    else
+        *mismatch = (Mismatch){next_of_kind(trace, kind), novelty(kind)};
     return NULL;
 }
 
