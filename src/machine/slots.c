@@ -45,14 +45,13 @@ uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned co
     return formats;
 }
 
-static bool assign(const Format *format, const SlotSet *allowed, unsigned count, unsigned taken,
-                   uint8_t *slot)
+static bool assign(const uint8_t *allowed, unsigned count, unsigned taken, uint8_t *slot)
 {
     if (count == 0)
         return true;
-    for (unsigned open = format_slots(format, *allowed) & ~taken; open; open &= open - 1) {
+    for (unsigned open = *allowed & ~taken; open; open &= open - 1) {
         *slot = (uint8_t)__builtin_ctz(open);
-        if (assign(format, allowed + 1, count - 1, taken | 1U << *slot, slot + 1))
+        if (assign(allowed + 1, count - 1, taken | 1U << *slot, slot + 1))
             return true;
     }
     return false;
@@ -61,44 +60,19 @@ static bool assign(const Format *format, const SlotSet *allowed, unsigned count,
 bool slots_place(const Machine *machine, const SlotSet *allowed, unsigned count, uint32_t formats,
                  Placement *placement)
 {
-    for (unsigned id = 0; id < machine->format_count; id++) {
-        const Format *format = &machine->formats[id];
+    for (formats &= (1U << machine->format_count) - 1; formats; formats &= formats - 1) {
+        const Format *format = &machine->formats[__builtin_ctz(formats)];
+        uint8_t open[BUNDLE_LIMIT];
+        unsigned any = 0, i = 0;
 
-        if ((formats >> id & 1) && format->slot_count >= MAX(count, 2) &&
-            assign(format, allowed, count, 0, placement->slot)) {
-            placement->format = (uint8_t)id;
+        if (format->slot_count < MAX(count, 2))
+            continue;
+        for (; i < count && (open[i] = (uint8_t)format_slots(format, allowed[i])); i++)
+            any |= open[i];
+        if (i == count && slots_counted(any) >= count && assign(open, count, 0, placement->slot)) {
+            placement->format = (uint8_t)__builtin_ctz(formats);
             return true;
         }
     }
     return false;
-}
-
-void slot_fit_start(const Machine *machine, SlotFit *fit)
-{
-    for (unsigned id = 0; id < FORMAT_LIMIT; id++)
-        fit->taken[id] = machine->formats[id].slot_count > 1;
-}
-
-unsigned slot_fit_add(const Machine *machine, SlotFit *fit, SlotSet allowed)
-{
-    /* For each slot, the sets that lack it. */
-    static const uint32_t lacking[BUNDLE_LIMIT] = {0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff,
-                                                   0x0000ffff};
-    SlotFit next = {{0}};
-    unsigned bytes = 0;
-
-    for (unsigned id = machine->format_count; id-- > 0;) {
-        if (!fit->taken[id])
-            continue;
-        for (unsigned open = format_slots(&machine->formats[id], allowed); open; open &= open - 1) {
-            const int slot = __builtin_ctz(open);
-
-            next.taken[id] |= (fit->taken[id] & lacking[slot]) << (1 << slot);
-        }
-        if (next.taken[id])
-            bytes = machine->formats[id].bytes;
-    }
-    if (bytes)
-        *fit = next;
-    return bytes;
 }

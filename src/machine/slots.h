@@ -20,6 +20,12 @@ static inline unsigned format_slots(const Format *format, SlotSet allowed)
     return (unsigned)(allowed >> format->first_slot) & ((1U << format->slot_count) - 1);
 }
 
+/* How many there are of one format's slots. */
+static inline unsigned slots_counted(unsigned slots)
+{
+    return (unsigned)(UINT64_C(0x4332322132212110) >> (slots & 15) * 4 & 15) + (slots >> 4);
+}
+
 /* A bit for each format that has exactly `count` slots and admits allowed[i] in slot i. */
 uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count);
 
@@ -32,16 +38,5 @@ typedef struct Placement {
  * rest. `formats` has a bit for each format to try. */
 bool slots_place(const Machine *machine, const SlotSet *allowed, unsigned count, uint32_t formats,
                  Placement *placement);
-
-/* Answers "is there still a format?" as operations are added one by one. For each format, bit s
- * says that the operations so far can take exactly the set s of its slots. */
-typedef struct SlotFit {
-    uint32_t taken[FORMAT_LIMIT];
-} SlotFit;
-
-void slot_fit_start(const Machine *machine, SlotFit *fit);
-/* Returns the size of the smallest braced format that still fits; 0, with the fit unchanged, if
- * none does. */
-unsigned slot_fit_add(const Machine *machine, SlotFit *fit, SlotSet allowed);
 
 #endif

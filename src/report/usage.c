@@ -64,15 +64,16 @@ static uint32_t raise_peak(const Machine *machine, const Opcode *opcode, uint32_
 {
     uint32_t copies = 0;
     Ports ports = {0};
-    SlotFit fit;
+    SlotSet allowed[BUNDLE_LIMIT];
+    Placement placement;
 
     if ((uint32_t)opcode->macs * BUNDLE_LIMIT <= peak)
         return peak;
-    slot_fit_start(machine, &fit);
-    for (;; copies++) {
+    for (; copies < BUNDLE_LIMIT; copies++) {
+        allowed[copies] = opcode->confirmed | opcode->likely;
         ports_add(&ports, opcode);
         if (ports_broken_rule(machine, &ports) != RULE_COUNT ||
-            !slot_fit_add(machine, &fit, opcode->confirmed | opcode->likely))
+            !slots_place(machine, allowed, copies + 1, UINT32_MAX, &placement))
             break;
     }
     return MAX(peak, opcode->macs * MAX(copies, 1));

@@ -49,12 +49,10 @@ static unsigned slot_numbers(const Machine *machine, SlotSet slots)
 
 static uint32_t most_in_a_bundle(const Machine *machine, SlotSet slots)
 {
-    static const uint8_t bits[1 << BUNDLE_LIMIT] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,
-                                                    1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5};
     uint32_t most = 1;
 
     for (unsigned id = 0; id < machine->format_count; id++)
-        most = MAX(most, bits[format_slots(&machine->formats[id], slots)]);
+        most = MAX(most, slots_counted(format_slots(&machine->formats[id], slots)));
     return most;
 }
 

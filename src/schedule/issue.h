@@ -8,10 +8,9 @@
 /* Start one by setting `count` to 0. */
 typedef struct Issue {
     unsigned count, bytes;
-    const Node *first;
-    SlotFit fit; /* These two are set up only when a second node is offered. */
-    Ports ports;
-    bool prepared;
+    unsigned format; /* None before it fits, so none will once more is added. */
+    const Node *nodes[BUNDLE_LIMIT];
+    SlotSet allowed[BUNDLE_LIMIT];
 } Issue;
 
 /* Adds the node if some format and the ports allow it, and the bundle then has at most
@@ -20,7 +19,7 @@ bool issue_add(const Machine *machine, Issue *issue, const Node *node, unsigned 
 
 static inline bool issue_is_closed(const Issue *issue)
 {
-    return issue->count == BUNDLE_LIMIT || (issue->count && !issue->first->slots);
+    return issue->count == BUNDLE_LIMIT || (issue->count && !issue->allowed[0]);
 }
 
 #endif

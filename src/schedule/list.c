@@ -151,7 +151,7 @@ static int32_t fill_cycle(const View *view, Queue *queue, int32_t *time, int32_t
             }
         }
     }
-    return issue.count ? now + 1 + issue.first->extra_cycles : soonest;
+    return issue.count ? now + 1 + issue.nodes[0]->extra_cycles : soonest;
 }
 
 static Plan run(Arena *arena, const View *view, const int32_t *priority)

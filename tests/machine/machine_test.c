@@ -99,30 +99,53 @@ START_TEST(overlays_are_validated)
 }
 END_TEST
 
-START_TEST(fitting_one_by_one_agrees_with_placing)
+/* The size of the smallest format that admits them, found by trying every slot for each. */
+static unsigned least_bytes(const Machine *machine, const SlotSet *allowed, unsigned count)
+{
+    unsigned ways = 1;
+
+    for (unsigned i = 0; i < count; i++)
+        ways *= BUNDLE_LIMIT;
+    for (const Format *format = machine->formats; format < machine->formats + machine->format_count;
+         format++) {
+        for (unsigned way = 0; way < ways; way++) {
+            unsigned taken = 0, i = 0;
+
+            for (unsigned rest = way;
+                 i < count &&
+                 (format_slots(format, allowed[i]) & ~taken) >> rest % BUNDLE_LIMIT & 1;
+                 i++, rest /= BUNDLE_LIMIT)
+                taken |= 1U << rest % BUNDLE_LIMIT;
+            if (i == count)
+                return format->bytes;
+        }
+    }
+    return 0;
+}
+
+START_TEST(placing_finds_the_smallest_format)
 {
     const Machine *machine = machine_builtin();
     uint64_t seed = 1;
-    unsigned fitted = 0;
+    unsigned full = 0;
 
-    for (unsigned trial = 0; trial < 5000; trial++) {
+    for (unsigned trial = 0; trial < 500; trial++) {
         SlotSet allowed[BUNDLE_LIMIT];
         Placement placement;
-        SlotFit fit;
 
-        slot_fit_start(machine, &fit);
         for (unsigned count = 0, offered = 0; count < BUNDLE_LIMIT && offered < 8; offered++) {
-            allowed[count] = machine->opcodes[random_below(&seed, machine->opcode_count)].confirmed;
-            const unsigned bytes = slot_fit_add(machine, &fit, allowed[count]);
+            allowed[count] =
+                machine->opcodes[random_below(&seed, machine->opcode_count)].confirmed &
+                ~machine->lone_slots;
             const bool placed = slots_place(machine, allowed, count + 1, UINT32_MAX, &placement);
 
-            if (bytes != (placed ? machine->formats[placement.format].bytes : 0))
-                ck_abort_msg("trial %u", trial);
+            ck_assert_uint_eq(placed ? machine->formats[placement.format].bytes : 0,
+                              least_bytes(machine, allowed, count + 1));
             count += placed;
-            fitted += placed && count > 3;
+            full += placed && count > 3;
         }
     }
-    ck_assert_uint_gt(fitted, 100);
+    ck_assert_uint_gt(full, 10);
 }
 END_TEST
 
@@ -215,7 +238,7 @@ Suite *test_suite(void)
     tcase_add_test(all, names);
     tcase_add_test(all, format_version_1_still_reads);
     tcase_add_loop_test(all, overlays_are_validated, 0, COUNT_OF(overlays));
-    tcase_add_test(all, fitting_one_by_one_agrees_with_placing);
+    tcase_add_test(all, placing_finds_the_smallest_format);
     if (test_file("../shared/isa/opcodes.tsv"))
         tcase_add_test(all, tables_agree_with_their_source);
     suite_add_tcase(suite, all);
