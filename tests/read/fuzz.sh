@@ -15,11 +15,14 @@ clang -std=c11 -O1 -g -pthread -fsanitize=fuzzer,address,undefined -fno-sanitize
     "$source_dir"/src/{base,machine,program,read,check}/*.c grammar/*.c tables/builtin.c
 
 if [ "$target" = assembly ]; then
-    cp "$source_dir"/tests/read/cases/*.{s,lst} "$source_dir"/examples/kernels/*.s "$work/seeds"
-    split -l 4 "$source_dir/tests/read/lines.txt" "$work/seeds/lines-"
+    # Short seeds run fast, and crossing them mixes features.
+    cat "$source_dir"/tests/read/{lines.txt,cases/*.s} | split -a 3 -l 5 - "$work/seeds/lines-"
+    cp "$source_dir"/tests/read/cases/*.{s,lst} "$work/seeds"
+    sed -n 's/^ *[A-Z]*("\([a-z0-9_.]*\)".*/"\\x0a.\1 "/p' "$source_dir/src/read/directives.c" >"$work/words"
+    set -- -dict="$work/words" "$@"
 else
     cat "$source_dir"/tables/{core,shapes,opcodes-scalar,opcodes-memory,actions,forms}.tbl |
         grep -v '^#' | split -l 12 --filter="{ echo version 1; cat; } >\$FILE" - "$work/seeds/table-"
 fi
-"$work/fuzzer" -max_total_time="$seconds" -max_len=2048 -timeout=20 -artifact_prefix="$work/" "$@" \
+"$work/fuzzer" -max_total_time="$seconds" -max_len=640 -timeout=20 -artifact_prefix="$work/" "$@" \
     "$work/corpus" "$work/seeds"
