@@ -49,6 +49,7 @@ static bool reading_matters(Arena *arena, Job job, OpcodeId opcode, const RunRes
     RunOptions quiet = *job.options;
 
     quiet.trace = NULL;
+    quiet.textless_outputs = SIZE_MAX;
     job.options = &quiet;
     const bool matters = !same_result(first, &simulate(scratch, &job, opcode, &unheard)->result);
 
@@ -64,7 +65,8 @@ static void blame_assumption(Simulator *simulator, const Job *job)
            !reading_matters(simulator->arena, *job, blamed->op->opcode, &simulator->result))
         blamed++;
     diagnose(simulator->diagnostics, RULE_RUN, SEVERITY_ERROR, &blamed->program->source,
-             blamed->op->span, "the output depends on a part of what '%s' does that is not published",
+             blamed->op->span,
+             "the output depends on a part of what '%s' does that is not published",
              opcode_name(blamed->program->machine, blamed->op->opcode));
     simulator->result.status = RUN_FAILED;
     simulator->result.console.size = 0;

@@ -27,6 +27,7 @@ typedef struct RunOptions {
     const char *const *arguments; /* VALUEs, for a2 to a7 and then the stack. */
     const char *const *settings;  /* REGISTER=VALUE or REGISTER=LANES */
     const char *const *outputs;   /* PLACEs to read when the function has returned. */
+    size_t textless_outputs;      /* How many of the last outputs are wanted only as bytes. */
     const RunBuffer *buffers;
     size_t buffer_count;
     uint64_t step_limit;  /* In operations; 0 for the default. */
@@ -79,7 +80,7 @@ RunResult run_programs(Arena *arena, const Program *const *programs, size_t coun
 
 typedef enum Fidelity {
     FIDELITY_REAL,
-    FIDELITY_INFERRED, /* Real, but by analogy with another opcode or from its name. */
+    FIDELITY_INFERRED,    /* Real, but by analogy with another opcode or from its name. */
     FIDELITY_PARTLY,      /* `run` stops if what it prints depends on the undocumented part. */
     FIDELITY_UNPUBLISHED, /* Confirmation hashes its inputs, and `run` stops. */
 } Fidelity;

@@ -57,7 +57,8 @@ static void widen(const Transfer *t, const uint8_t *elements)
         for (size_t done = filled; done < ROW_BYTES; done *= 2)
             memcpy(lanes + done, lanes, MIN(done, ROW_BYTES - done));
     else if (filled < ROW_BYTES)
-        memset(lanes + filled, takes_other_reading(t->cpu, t->step) ? OTHER_FILL : 0, ROW_BYTES - filled);
+        memset(lanes + filled, takes_other_reading(t->cpu, t->step) ? OTHER_FILL : 0,
+               ROW_BYTES - filled);
 }
 
 /* Where a lane does not fit its element, the core may truncate it or saturate it. */

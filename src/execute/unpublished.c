@@ -103,7 +103,8 @@ bool execute_hash(Cpu *cpu, const Step *step)
     const Opcode *info = op_info(cpu->machine, step->op);
 
     if (!cpu->lenient)
-        return acts_outside_the_model(cpu->machine, step->op->opcode) || cpu_fault(cpu, step, FAULT_UNPUBLISHED, 0);
+        return acts_outside_the_model(cpu->machine, step->op->opcode) ||
+               cpu_fault(cpu, step, FAULT_UNPUBLISHED, 0);
     uint64_t hash = hash_inputs(cpu, step);
 
     if (info->memory.kind != MEMORY_NONE) {

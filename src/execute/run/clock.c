@@ -45,7 +45,8 @@ static Pipeline in_flight(const Clock *clock, const Scoreboard *board, const Op 
             flights[count++] =
                 (Flight){name, (uint8_t)(board->ready[reg] - board->cycle), board->rule[reg]};
     }
-    return (Pipeline){count ? arena_copy(clock->arena, flights, count, sizeof *flights) : NULL, count};
+    return (Pipeline){count ? arena_copy(clock->arena, flights, count, sizeof *flights) : NULL,
+                      count};
 }
 
 static void time_passage(const Clock *clock, Passage *passage)
@@ -63,8 +64,9 @@ static void time_passage(const Clock *clock, Passage *passage)
     }
     passage->beats = NEW_RAW(clock->arena, Beat, passage->block->bundle_count);
     for (uint32_t i = 0; i < passage->block->bundle_count; i++) {
-        const Stall stall = scoreboard_issue(&board, clock->machine, bundle_ops(program, &bundles[i]),
-                                             bundles[i].op_count, bundles[i].first_op);
+        const Stall stall =
+            scoreboard_issue(&board, clock->machine, bundle_ops(program, &bundles[i]),
+                             bundles[i].op_count, bundles[i].first_op);
 
         passage->beats[i] = (Beat){(uint32_t)board.cycle - 1, stall};
     }

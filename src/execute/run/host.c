@@ -16,8 +16,8 @@ void host_fail(Simulator *simulator, Span span, const char *format, ...)
     text_vprintf(&message, format, arguments);
     va_end(arguments);
     simulator->result.status = RUN_FAILED;
-    diagnose(simulator->diagnostics, RULE_RUN, SEVERITY_ERROR,
-                    &current_program(simulator)->source, span, "%s", text_string(&message));
+    diagnose(simulator->diagnostics, RULE_RUN, SEVERITY_ERROR, &current_program(simulator)->source,
+             span, "%s", text_string(&message));
 }
 
 static void warn(Simulator *simulator, const Step *step, const char *message)

@@ -32,7 +32,8 @@ const char *lanes_read_shape(const char **text, Lanes *lanes)
         return "expected a lane type such as i16, u8, x32 or f32";
     *lanes = (Lanes){.type = {kind, (uint8_t)(bits / 8)}};
     if (*end == '[') {
-        const unsigned long long count = isdigit((unsigned char)end[1]) ? strtoull(end + 1, &end, 0) : 0;
+        const unsigned long long count =
+            isdigit((unsigned char)end[1]) ? strtoull(end + 1, &end, 0) : 0;
 
         if (!count || *end++ != ']')
             return "expected a count of at least 1 in brackets";
@@ -115,12 +116,14 @@ static const char *add_range(List *list, const char *text, const char *dots, con
     const bool rises = (int64_t)first <= (int64_t)last;
     const uint64_t steps = rises ? last - first : first - last;
 
-    if (steps >= (LANES_SIZE_LIMIT - MIN(list->bytes.count, (uint32_t)LANES_SIZE_LIMIT)) / list->type.bytes)
+    if (steps >=
+        (LANES_SIZE_LIMIT - MIN(list->bytes.count, (uint32_t)LANES_SIZE_LIMIT)) / list->type.bytes)
         return TOO_LARGE;
     for (uint64_t i = 0; i <= steps; i++) {
         const uint64_t value = rises ? first + i : first - i;
 
-        add_lane(list, list->type.kind == 'f' ? float_bits((double)(int64_t)value, list->type) : value);
+        add_lane(list,
+                 list->type.kind == 'f' ? float_bits((double)(int64_t)value, list->type) : value);
     }
     return NULL;
 }
@@ -172,7 +175,8 @@ const char *lanes_read(Arena *arena, const char *text, Lanes *lanes)
 static void write_float(uint64_t bits, LaneType type, Text *out)
 {
     const double number = float_value(bits, type);
-    const int whole_digits = fabs(number) >= 1 && fabs(number) < 1e9 ? (int)log10(fabs(number)) + 1 : 1;
+    const int whole_digits =
+        fabs(number) >= 1 && fabs(number) < 1e9 ? (int)log10(fabs(number)) + 1 : 1;
     char text[32] = "nan";
 
     for (int digits = whole_digits; !isnan(number) && digits <= FLOAT_DIGITS; digits++) {

@@ -12,12 +12,14 @@ static const LaneType WORD = {'i', sizeof(uint32_t)};
 static bool refuse(Simulator *simulator, const char *request, const char *problem)
 {
     simulator->result.status = RUN_BAD_REQUEST;
-    simulator->result.complaint = arena_printf(simulator->arena, "in '%.80s': %s", request, problem);
+    simulator->result.complaint =
+        arena_printf(simulator->arena, "in '%.80s': %s", request, problem);
     return false;
 }
 
 /* A buffer or a global symbol, or else a local one of the first file that has it. */
-static bool find_symbol(const Simulator *simulator, const char *name, size_t length, uint32_t *value)
+static bool find_symbol(const Simulator *simulator, const char *name, size_t length,
+                        uint32_t *value)
 {
     const Symbols *globals = &simulator->image->globals;
     SymbolId id = symbols_find(globals, name, length);
@@ -56,7 +58,8 @@ static const char *read_address(const Simulator *simulator, const char *text, si
 
     *value = 0;
     if (name && !find_symbol(simulator, text, name, value))
-        return arena_printf(simulator->arena, "there is no symbol or buffer '%.*s'", (int)name, text);
+        return arena_printf(simulator->arena, "there is no symbol or buffer '%.*s'", (int)name,
+                            text);
     const char *problem =
         name && name == length ? NULL : lane_read(text + name, length - name, WORD, &offset);
 
@@ -122,7 +125,8 @@ static bool fill_buffer(Simulator *simulator, const Buffer *buffer)
 {
     const Lanes *lanes = &buffer->lanes;
     uint32_t address;
-    const char *problem = read_extent(simulator, buffer->name, strlen(buffer->name), lanes, &address);
+    const char *problem =
+        read_extent(simulator, buffer->name, strlen(buffer->name), lanes, &address);
 
     if (problem)
         return refuse(simulator, buffer->name, problem);
@@ -180,7 +184,8 @@ static Reg register_named(const Simulator *simulator, const char *name, size_t l
     const Machine *machine = simulator->cpu.machine;
     const Reg reg = machine_register(machine, name, length);
 
-    return reg != NO_REG ? reg : machine_state(machine, arena_string(simulator->arena, name, length));
+    return reg != NO_REG ? reg
+                         : machine_state(machine, arena_string(simulator->arena, name, length));
 }
 
 static const char *set_register(Simulator *simulator, const char *setting)
@@ -355,7 +360,7 @@ static const char *read_place(const Simulator *simulator, const char *text, Outp
                : NULL;
 }
 
-static bool read_output(Simulator *simulator, Output output, RunOutput *result)
+static bool read_output(Simulator *simulator, Output output, bool as_text, RunOutput *result)
 {
     const Cpu *cpu = &simulator->cpu;
     const size_t size = lanes_size(&output.lanes);
@@ -373,7 +378,8 @@ static bool read_output(Simulator *simulator, Output output, RunOutput *result)
     else
         memcpy(bytes, cpu_register(cpu, output.reg), size);
     output.lanes.bytes = bytes;
-    lanes_write(&output.lanes, &text);
+    if (as_text)
+        lanes_write(&output.lanes, &text);
     *result = (RunOutput){text_string(&text), bytes, size};
     return true;
 }
@@ -392,7 +398,9 @@ bool simulator_outputs(Simulator *simulator, bool read)
 
         if (problem)
             return refuse(simulator, places[i], problem);
-        if (read && !read_output(simulator, output, &simulator->result.outputs[i]))
+        const bool as_text = count - i > simulator->options->textless_outputs;
+
+        if (read && !read_output(simulator, output, as_text, &simulator->result.outputs[i]))
             return false;
     }
     return true;

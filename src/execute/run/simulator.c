@@ -232,6 +232,7 @@ void simulator_run(Simulator *simulator)
     for (size_t i = 0; i < simulator->file_count; i++)
         account_file(simulator, &simulator->files[i]);
     clock_report(clock, &simulator->result);
-    simulator->result.console = (RunOutput){text_string(&simulator->console), NULL, simulator->console.count};
+    simulator->result.console =
+        (RunOutput){text_string(&simulator->console), NULL, simulator->console.count};
     simulator->result.console.bytes = (const uint8_t *)simulator->result.console.text;
 }

@@ -17,8 +17,8 @@ typedef struct Site {
     const Routine *routine;
     uint32_t address, end; /* Its padding runs from `end` to `resume`, where the next block is. */
     uint32_t resume;
-    uint32_t penalty; /* For taking its branch. */
-    uint32_t aim;     /* The address that its control transfer names. */
+    uint32_t penalty;          /* For taking its branch. */
+    uint32_t aim;              /* The address that its control transfer names. */
     struct Site *aimed, *next; /* Where it last went by address, and by falling through. */
     uint64_t taken;
     Passage *passages;

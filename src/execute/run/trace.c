@@ -20,7 +20,8 @@ static void write_op(const Program *program, const Op *op, Text *out)
 static void write_results(const Simulator *simulator, const File *file, const Op *op, Text *out)
 {
     const Cpu *cpu = &simulator->cpu;
-    const bool doubtful = file->remarked[op - file->unit->program->ops.at] >> REMARK_UNDOCUMENTED & 1;
+    const bool doubtful =
+        file->remarked[op - file->unit->program->ops.at] >> REMARK_UNDOCUMENTED & 1;
 
     if (op_has(cpu->machine, op, TRAIT_CONTROL))
         return;
@@ -49,7 +50,8 @@ void trace_bundle(Simulator *simulator, BundleId id, bool finished)
     const Bundle *bundle = &program->bundles.at[id];
     const Op *ops = bundle_ops(program, bundle);
     const Position position = source_locate(&file->locator, bundle->span.begin);
-    const Stall *stall = &simulator->passage->beats[id - simulator->site->block->first_bundle].stall;
+    const Stall *stall =
+        &simulator->passage->beats[id - simulator->site->block->first_bundle].stall;
     Text *line = &simulator->trace_line;
 
     line->count = 0;
