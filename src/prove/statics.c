@@ -45,8 +45,9 @@ static Pieces *sort_pieces(Arena *arena, const Data *data)
     for (uint32_t id = 0; id < data->sections.count; id++) {
         Piece *pieces = sections[id].at;
 
-        if (pieces != NULL)
-            qsort(pieces, sections[id].count, sizeof(Piece), by_start);
+        if (pieces == NULL)
+            continue;
+        qsort(pieces, sections[id].count, sizeof(Piece), by_start);
         for (uint32_t i = 0; (data->sections.at[id].flags & SECTION_CODE) && i < sections[id].count;
              i++)
             pieces[i].start = i == 0 ? 0 : pieces[i - 1].start + pieces[i - 1].item->size;

@@ -19,7 +19,7 @@ static const unsigned ordered_against[] = {
     [EVENT_FLAGS_WRITE] = FLAGS_ORDER | KIND(FLAGS_RAISE),
     [EVENT_STACK] = MEMORY_ORDER,
     [EVENT_FENCE] = MEMORY_ORDER,
-    [EVENT_BARRIER] = MEMORY_ORDER | FLAGS_ORDER | KIND(FLAGS_RAISE),
+    [EVENT_BARRIER] = MEMORY_ORDER | KIND(FLAGS_WRITE) | KIND(FLAGS_RAISE),
 };
 
 static bool changes_something(EventKind kind)

@@ -22,7 +22,7 @@ static const Program *read_case(const char *lines)
     Text text = {.arena = test_arena()};
 
     for (const char *at = lines; *at != '\0'; at++)
-        text_char(&text, *at == '/' ? '\n' : *at);
+        text_add(&text, *at == '/' ? "\n" : at, 1);
     text_put(&text, "\nret\n");
     return test_read(text_string(&text), NULL);
 }
