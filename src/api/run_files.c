@@ -88,6 +88,7 @@ static flixsched_status prepare(Job *job, Request *request)
                                     .arguments = asked->arguments,
                                     .settings = asked->registers,
                                     .outputs = request->places.at,
+                                    .textless_outputs = request->files.count,
                                     .buffers = request->buffers.at,
                                     .buffer_count = request->buffers.count,
                                     .step_limit = asked->max_steps,

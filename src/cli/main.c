@@ -51,6 +51,13 @@ static int refuse_command(const char *name)
     return trouble("there is no command '%s'; try 'flixsched --help'", name);
 }
 
+static int help_on(const char *name)
+{
+    const Command *command = name ? command_named(name) : NULL;
+
+    return name && !command ? refuse_command(name) : show_help(command);
+}
+
 static int run(const Command *command, int argc, char **argv)
 {
     Settings settings;
@@ -81,9 +88,7 @@ int main(int argc, char **argv)
         return flush_standard_output();
     }
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
-        return argc > 2 && !command_named(argv[2])
-                   ? refuse_command(argv[2])
-                   : show_help(argc > 2 ? command_named(argv[2]) : NULL);
+        return help_on(argv[2]);
     const Command *command = command_named(argv[1]);
     return command ? run(command, argc - 1, argv + 1) : refuse_command(argv[1]);
 }
