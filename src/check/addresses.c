@@ -200,10 +200,28 @@ static void step_op(const Program *program, const Constants *before, Constants *
         after->known = after->low_known = 0;
 }
 
-/* Whether it can give a known value where none is known yet. */
-static bool makes_constant(const Machine *machine, const Op *op)
+/* Most operations start from nothing that is known: neither a first source nor a base. */
+static bool meets_constant(const Machine *machine, const Constants *constants, const Op *op)
 {
-    return op_info(machine, op)->operand[1].kind != OPERAND_REGISTER;
+    const Opcode *info = op_info(machine, op);
+    const unsigned source = op->reg[1] % AR_LIMIT;
+    const unsigned base = op->reg[info->memory.base_operand] % AR_LIMIT;
+
+    return (info->operand[1].kind != OPERAND_REGISTER) | (constants->low_known >> source & 1) |
+           (info->memory.grain != 0 && (constants->known >> base & 1));
+}
+
+static void forget_results(const Machine *machine, Constants *constants, const Op *op)
+{
+    unsigned written = op_touches_everything(machine, op) ? UINT16_MAX : 0;
+
+    ACCESS_EACH (access, machine, op) {
+        const Reg reg = op_register(op, access);
+
+        written |= (unsigned)((access->write != 0) & (reg < AR_LIMIT)) << reg % AR_LIMIT;
+    }
+    constants->known &= (uint16_t)~written;
+    constants->low_known &= (uint16_t)~written;
 }
 
 static void constants_step(void *context, BlockId id, void *state)
@@ -224,12 +242,12 @@ static void constants_step(void *context, BlockId id, void *state)
             before = &copy;
         }
         for (const Op *op = ops; op < ops + bundle->op_count; op++) {
-            if (!(before->low_known | constants->low_known) &&
-                !makes_constant(program->machine, op))
-                continue;
-            if (before->known)
+            if (meets_constant(program->machine, before, op)) {
                 suspect |= address_is_bad(tracker, before, bundle, op);
-            step_op(program, before, constants, op);
+                step_op(program, before, constants, op);
+            } else if (constants->low_known) {
+                forget_results(program->machine, constants, op);
+            }
         }
     }
     tracker->suspect[id - tracker->checker->territory.first_block] = suspect;
