@@ -110,7 +110,11 @@ START_TEST(random_loops_keep_their_meaning_and_never_lose_much)
     const RandomLoop loop = random_loop((uint64_t)_i, false, "f", &text);
 
     ck_assert(loop.operations >= 3 && loop.operations <= 80);
-    try_loop(text_string(&text), _i % 10 ? 2 : 3, loop.needs_trip, !loop.noalias);
+    const char *input = text_string(&text);
+    /* An input that is already packed leaves the dispatch no slack to hide in. */
+    if (_i % 2)
+        input = schedule(test_read(input, NULL), 1)->source.text;
+    try_loop(input, _i % 10 ? 2 : 3, loop.needs_trip, !loop.noalias);
 }
 END_TEST
 

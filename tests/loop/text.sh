@@ -60,6 +60,22 @@ left_alone 'its count would need a division' "1: / $sum / addi a2, a2, -3 / bnez
 left_alone 'it has too few iterations' "movi a2, 2 / loop a2, 1f / $sum / 1:"
 left_alone 'no register is free' "# flixsched: reserve a6-a15 / loopnez a2, 1f / $sum / 1:"
 
+left_alone 'what noalias says' \
+    "# flixsched: noalias a3, a4 / loopnez a2, 1f / s32i a5, a4, 0 / l32i a3, a3, 4 / 1:"
+
+# A store and a load of one register can be put in sequence only if they are apart.
+swap='loopnez a2, 1f / { s32i a5, a4, 0; l32i a5, a3, 0 } / mull a6, a5, a5 / add a7, a7, a6 / addi a3, a3, 4 / 1: / mov a2, a7'
+pipelined "# flixsched: noalias a3, a4 / $swap"
+left_alone 'one of its bundles has no serial order' "$swap"
+
+# An operation with no result is not dead.
+pipelined "loopnez a2, 1f / ipf a3, 0 / $sum / 1:"
+sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
+has kernel.s ipf
+
+# GCC's downward loops test a copy of the pointer from before its update.
+pipelined '1: / l32i a5, a3, 0 / mov a6, a3 / addi a3, a3, -4 / mull a5, a5, a5 / add a4, a4, a5 / bne a2, a6, 1b'
+
 function_of "# flixsched: off / loopnez a2, 1f / $sum / 1: / # flixsched: on"
 schedule in.s
 cmp in.s out.s

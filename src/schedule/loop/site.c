@@ -31,18 +31,30 @@ static OpId origin_of(const Program *program, const Bundle *bundle, const Op *op
     return id;
 }
 
-static const char *read_bundle(Arena *arena, Site *site, const Bundle *bundle)
+static const char knotted[] = "one of its bundles has no serial order";
+
+/* Steps of one bundle, whose order holds only if its store and its load are apart. */
+typedef VEC(Span) Presumptions;
+
+static const char *read_bundle(Arena *arena, Site *site, const Bundle *bundle,
+                               Presumptions *presumed)
 {
     const Machine *machine = site->machine;
-    Op ops[BUNDLE_LIMIT];
+    Sequence sequence;
 
     if ((bundle->flags & BUNDLE_INVALID) || bundle->op_count > BUNDLE_LIMIT)
         return "its body has an illegal bundle";
-    const uint32_t count =
-        serial_order(machine, bundle_ops(site->program, bundle), bundle->op_count, ops);
-    if (count == NONE)
-        return "one of its bundles has no serial order";
-    for (uint32_t i = 0; i < count; i++) {
+    serial_sequence(machine, bundle_ops(site->program, bundle), bundle->op_count, false, &sequence);
+    if (sequence_has_knot(&sequence)) {
+        serial_sequence(machine, bundle_ops(site->program, bundle), bundle->op_count, true,
+                        &sequence);
+        VEC_PUSH(arena, *presumed,
+                 (Span){site->steps.count, site->steps.count + sequence.op_count});
+    }
+    if (sequence_has_knot(&sequence))
+        return knotted;
+    const Op *ops = sequence.ops;
+    for (uint32_t i = 0; i < sequence.op_count; i++) {
         const OpId origin = origin_of(site->program, bundle, &ops[i]);
         const char *refusal = refuse_op(machine, &ops[i]);
 
@@ -172,12 +184,26 @@ static void follow_addresses(Arena *arena, Site *site)
             find_stride(site, &reaches[i]);
 }
 
+static bool store_is_apart(const Site *site, Span steps)
+{
+    for (uint32_t i = steps.begin; i < MIN(steps.end, site->steps.count); i++)
+        for (uint32_t k = steps.begin; k < i; k++) {
+            const Reach *a = site->steps.at[k].reach, *b = site->steps.at[i].reach;
+
+            if (a && b && a->footprint.writes && reaches_overlap(site, a, b, 0))
+                return false;
+        }
+    return true;
+}
+
 const char *site_read(Arena *arena, Site *site)
 {
     const Block *block = &site->program->blocks.at[site->block];
+    Presumptions presumed = {0};
 
     for (uint32_t i = 0; i < block->bundle_count; i++) {
-        const char *refusal = read_bundle(arena, site, block_bundles(site->program, block) + i);
+        const char *refusal =
+            read_bundle(arena, site, block_bundles(site->program, block) + i, &presumed);
 
         if (refusal)
             return refusal;
@@ -187,6 +213,9 @@ const char *site_read(Arena *arena, Site *site)
     if (!site->steps.count)
         return "its body does nothing";
     follow_addresses(arena, site);
+    for (uint32_t i = 0; i < presumed.count; i++)
+        if (!store_is_apart(site, presumed.at[i]))
+            return knotted;
     return NULL;
 }
 
