@@ -9,6 +9,8 @@ libcore_la_SOURCES += \
 	src/execute/run/clock.c src/execute/run/clock.h \
 	src/execute/run/host.c \
 	src/execute/run/lanes.c src/execute/run/lanes.h \
+	src/execute/run/outputs.c \
+	src/execute/run/request.c src/execute/run/request.h \
 	src/execute/run/setup.c \
 	src/execute/run/simulator.c src/execute/run/simulator.h \
 	src/execute/run/trace.c \

@@ -1,85 +1,8 @@
-/* Carries out the user's requests; run.h gives their syntax. */
-#include "execute/run/simulator.h"
-
+/* Links and loads the programs, and does what the options ask before the run. */
+#include "execute/run/request.h"
 #include "execute/vector.h"
 
-#include <ctype.h>
-
 enum { UNDEFINED_BASE = 0x50000000, REGISTER_ARGUMENTS = 6, STACK_ALIGNMENT = 16 };
-
-static const LaneType WORD = {'i', sizeof(uint32_t)};
-
-static bool refuse(Simulator *simulator, const char *request, const char *problem)
-{
-    simulator->result.status = RUN_BAD_REQUEST;
-    simulator->result.complaint =
-        arena_printf(simulator->arena, "in '%.80s': %s", request, problem);
-    return false;
-}
-
-/* A buffer or a global symbol, or else a local one of the first file that has it. */
-static bool find_symbol(const Simulator *simulator, const char *name, size_t length,
-                        uint32_t *value)
-{
-    const Symbols *globals = &simulator->image->globals;
-    SymbolId id = symbols_find(globals, name, length);
-
-    if (id != NONE) {
-        *value = globals->at[id].value;
-        return true;
-    }
-    for (size_t i = 0; i < simulator->file_count; i++) {
-        Unit *unit = simulator->files[i].unit;
-
-        id = symbols_find(&unit->program->symbols, name, length);
-        if (id != NONE && unit->program->symbols.at[id].kind != SYMBOL_UNDEFINED) {
-            *value = unit_value(unit, id);
-            return true;
-        }
-    }
-    return false;
-}
-
-static size_t name_length(const char *text)
-{
-    size_t length = 0;
-
-    while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_.$", text[length])))
-        length++;
-    return isdigit((unsigned char)*text) ? 0 : length;
-}
-
-/* Returns what is wrong with it, or NULL. */
-static const char *read_address(const Simulator *simulator, const char *text, size_t length,
-                                uint32_t *value)
-{
-    const size_t name = name_length(text);
-    uint64_t offset = 0;
-
-    *value = 0;
-    if (name && !find_symbol(simulator, text, name, value))
-        return arena_printf(simulator->arena, "there is no symbol or buffer '%.*s'", (int)name,
-                            text);
-    const char *problem =
-        name && name == length ? NULL : lane_read(text + name, length - name, WORD, &offset);
-
-    *value += (uint32_t)offset;
-    return problem;
-}
-
-static const char *read_word(const Simulator *simulator, const char *text, uint32_t *value)
-{
-    Lanes lanes;
-
-    if (!strpbrk(text, ":["))
-        return read_address(simulator, text, strlen(text), value);
-    const char *problem = lanes_read(simulator->arena, text, &lanes);
-
-    if (problem || lanes_size(&lanes) > sizeof *value)
-        return problem ? problem : "that is more than one word; pass a buffer";
-    *value = lanes.bytes ? (uint32_t)get_bytes(lanes.bytes, (unsigned)lanes_size(&lanes)) : 0;
-    return NULL;
-}
 
 static const char *read_contents(Arena *arena, const RunBuffer *asked, Lanes *lanes)
 {
@@ -99,26 +22,17 @@ static bool place_buffer(Simulator *simulator, const RunBuffer *asked)
     uint32_t address;
 
     if (problem)
-        return refuse(simulator, asked->lanes ? asked->lanes : asked->name, problem);
+        return request_refuse(simulator, asked->lanes ? asked->lanes : asked->name, problem);
     VEC_PUSH(simulator->arena, simulator->buffers, buffer);
-    if (name_length(asked->name) != length || find_symbol(simulator, asked->name, length, &address))
+    if (request_name_length(asked->name) != length ||
+        request_symbol(simulator, asked->name, length, &address))
         return true;
     const size_t rows = lanes_size(&buffer.lanes) / ROW_BYTES + 1;
 
     if (!image_allocate(image, &image->data, rows * ROW_BYTES, ROW_BYTES, &address))
-        return refuse(simulator, asked->name, "the buffer does not fit in memory");
+        return request_refuse(simulator, asked->name, "the buffer does not fit in memory");
     image_define(image, asked->name, address);
     return true;
-}
-
-static const char *read_extent(const Simulator *simulator, const char *text, size_t length,
-                               const Lanes *lanes, uint32_t *address)
-{
-    const char *problem = read_address(simulator, text, length, address);
-
-    if (problem || ram_holds(&simulator->ram, *address, lanes_size(lanes)))
-        return problem;
-    return "that memory is not all mapped";
 }
 
 static bool fill_buffer(Simulator *simulator, const Buffer *buffer)
@@ -126,10 +40,10 @@ static bool fill_buffer(Simulator *simulator, const Buffer *buffer)
     const Lanes *lanes = &buffer->lanes;
     uint32_t address;
     const char *problem =
-        read_extent(simulator, buffer->name, strlen(buffer->name), lanes, &address);
+        request_extent(simulator, buffer->name, strlen(buffer->name), lanes, &address);
 
     if (problem)
-        return refuse(simulator, buffer->name, problem);
+        return request_refuse(simulator, buffer->name, problem);
     ram_write(&simulator->ram, address, lanes->bytes, lanes_size(lanes));
     return true;
 }
@@ -144,13 +58,13 @@ static bool make_stack(Simulator *simulator, uint32_t argument_bytes)
     if (size) {
         if (!image_allocate(image, &image->system, (uint64_t)size + argument_bytes, STACK_ALIGNMENT,
                             &simulator->stack_floor))
-            return refuse(simulator, "--stack", "the stack does not fit in memory");
+            return request_refuse(simulator, "--stack", "the stack does not fit in memory");
         top = simulator->stack_floor + size + argument_bytes;
     }
     top = (top - argument_bytes) / STACK_ALIGNMENT * STACK_ALIGNMENT;
     cpu_set_word(&simulator->cpu, simulator->cpu.sp, top);
     return !argument_bytes || ram_holds(&simulator->ram, top, argument_bytes) ||
-           refuse(simulator, "--arg", "the arguments do not fit on the stack");
+           request_refuse(simulator, "--arg", "the arguments do not fit on the stack");
 }
 
 static bool pass_arguments(Simulator *simulator)
@@ -166,10 +80,10 @@ static bool pass_arguments(Simulator *simulator)
     cpu_set_word(cpu, 0, RETURN_ADDRESS);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t value = 0;
-        const char *problem = read_word(simulator, arguments[i], &value);
+        const char *problem = request_word(simulator, arguments[i], &value);
 
         if (problem)
-            return refuse(simulator, arguments[i], problem);
+            return request_refuse(simulator, arguments[i], problem);
         if (i < REGISTER_ARGUMENTS)
             cpu_set_word(cpu, FIRST_ARGUMENT + i, value);
         else
@@ -179,29 +93,20 @@ static bool pass_arguments(Simulator *simulator)
     return true;
 }
 
-static Reg register_named(const Simulator *simulator, const char *name, size_t length)
-{
-    const Machine *machine = simulator->cpu.machine;
-    const Reg reg = machine_register(machine, name, length);
-
-    return reg != NO_REG ? reg
-                         : machine_state(machine, arena_string(simulator->arena, name, length));
-}
-
 static const char *set_register(Simulator *simulator, const char *setting)
 {
     Cpu *cpu = &simulator->cpu;
     const size_t length = strcspn(setting, "=");
-    const Reg reg = register_named(simulator, setting, length);
+    const Reg reg = request_register(simulator, setting, length);
     uint8_t word[sizeof(uint32_t)];
-    Lanes lanes = {WORD, 1, word};
+    Lanes lanes = {WORD_LANE, 1, word};
     uint32_t value = 0;
 
     if (reg == NO_REG || !setting[length])
         return "expected a register, '=' and a value";
     const char *text = setting + length + 1;
     const char *problem = strpbrk(text, ":[") ? lanes_read(simulator->arena, text, &lanes)
-                                              : read_word(simulator, text, &value);
+                                              : request_word(simulator, text, &value);
 
     put32(word, value);
     if (problem || lanes_size(&lanes) > cpu->size[reg])
@@ -221,7 +126,7 @@ static const char *default_entry(const Simulator *simulator, unsigned *candidate
     uint32_t address;
 
     *candidates = 0;
-    if (find_symbol(simulator, "main", strlen("main"), &address))
+    if (request_symbol(simulator, "main", strlen("main"), &address))
         return "main";
     for (SymbolId i = 0; i < globals->count; i++) {
         if (globals->at[i].kind == SYMBOL_CODE && !(*candidates)++)
@@ -239,15 +144,16 @@ static bool find_entry(Simulator *simulator)
     uint32_t address = first->program->blocks.count ? unit_block_address(first, 0) : 0;
 
     if (candidates > 1)
-        return refuse(simulator, first->program->source.name,
-                      arena_printf(simulator->arena,
-                                   "there are %u global functions; choose one, as in --entry %s",
-                                   candidates, name));
-    const char *problem = name ? read_address(simulator, name, strlen(name), &address) : NULL;
+        return request_refuse(
+            simulator, first->program->source.name,
+            arena_printf(simulator->arena,
+                         "there are %u global functions; choose one, as in --entry %s", candidates,
+                         name));
+    const char *problem = name ? request_address(simulator, name, strlen(name), &address) : NULL;
 
     simulator->site = problem ? NULL : simulator_site_at(simulator, address);
-    return simulator->site || refuse(simulator, name ? name : first->program->source.name,
-                                     problem ? problem : "there is no code to run");
+    return simulator->site || request_refuse(simulator, name ? name : first->program->source.name,
+                                             problem ? problem : "there is no code to run");
 }
 
 static bool link_files(Simulator *simulator, const Program *const *programs, Plans *plans)
@@ -306,102 +212,7 @@ bool simulator_prepare(Simulator *simulator, const Program *const *programs, siz
         const char *problem = set_register(simulator, *setting);
 
         if (problem)
-            return refuse(simulator, *setting, problem);
+            return request_refuse(simulator, *setting, problem);
     }
     return find_entry(simulator) && simulator_outputs(simulator, false);
-}
-
-typedef struct Output {
-    Lanes lanes;
-    Reg reg; /* NO_REG for memory. */
-    uint32_t address;
-} Output;
-
-/* All of a buffer or a register, or else one word. */
-static Output whole_output(const Simulator *simulator, const char *text, size_t length)
-{
-    const Cpu *cpu = &simulator->cpu;
-
-    for (uint32_t i = 0; i < simulator->buffers.count; i++) {
-        const Buffer *buffer = &simulator->buffers.at[i];
-
-        if (strlen(buffer->name) == length && !memcmp(buffer->name, text, length))
-            return (Output){buffer->lanes, NO_REG, 0};
-    }
-    Output output = {{WORD, 1, NULL}, register_named(simulator, text, length), 0};
-
-    if (output.reg == NO_REG || register_file(cpu->machine, output.reg) == FILE_STATE)
-        return output;
-    output.lanes.count = cpu->size[output.reg] / WORD.bytes;
-    output.lanes.type.kind = output.lanes.count > 1 ? 'x' : 'i';
-    return output;
-}
-
-static const char *read_place(const Simulator *simulator, const char *text, Output *output)
-{
-    const size_t length = strcspn(text, ":");
-
-    *output = whole_output(simulator, text, length);
-    if (text[length]) {
-        const size_t whole = lanes_size(&output->lanes);
-        const bool sized = output->reg != NO_REG || output->lanes.count != 1;
-        const char *shape = text + length + 1;
-        const char *problem = lanes_read_shape(&shape, &output->lanes);
-
-        if (problem || *shape)
-            return problem ? problem : "expected nothing after the lane type";
-        if (!output->lanes.count)
-            output->lanes.count = sized ? (uint32_t)MAX(whole / output->lanes.type.bytes, 1U) : 1;
-    }
-    if (output->reg == NO_REG)
-        return read_extent(simulator, text, length, &output->lanes, &output->address);
-    return lanes_size(&output->lanes) > simulator->cpu.size[output->reg]
-               ? "that is more than the register holds"
-               : NULL;
-}
-
-static bool read_output(Simulator *simulator, Output output, bool as_text, RunOutput *result)
-{
-    const Cpu *cpu = &simulator->cpu;
-    const size_t size = lanes_size(&output.lanes);
-    uint8_t *bytes = NEW_RAW(simulator->arena, uint8_t, size + 1);
-    Text text = {.arena = simulator->arena};
-
-    if (output.reg != NO_REG && regset_has(&cpu->interim, output.reg)) {
-        host_fail(simulator, simulator_last_span(simulator),
-                  "%s is left holding a step of a sequence, whose bits are not published",
-                  register_name(cpu->machine, output.reg));
-        return false;
-    }
-    if (output.reg == NO_REG)
-        ram_read(&simulator->ram, output.address, bytes, size);
-    else
-        memcpy(bytes, cpu_register(cpu, output.reg), size);
-    output.lanes.bytes = bytes;
-    if (as_text)
-        lanes_write(&output.lanes, &text);
-    *result = (RunOutput){text_string(&text), bytes, size};
-    return true;
-}
-
-bool simulator_outputs(Simulator *simulator, bool read)
-{
-    const char *const *places = simulator->options->outputs;
-    size_t count = 0;
-
-    while (places && places[count])
-        count++;
-    simulator->result.outputs = NEW(simulator->arena, RunOutput, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        Output output;
-        const char *problem = read_place(simulator, places[i], &output);
-
-        if (problem)
-            return refuse(simulator, places[i], problem);
-        const bool as_text = count - i > simulator->options->textless_outputs;
-
-        if (read && !read_output(simulator, output, as_text, &simulator->result.outputs[i]))
-            return false;
-    }
-    return true;
 }

@@ -67,9 +67,9 @@ typedef struct Simulator {
 
 /* Each function that returns false has set the result's status. */
 
-/* setup.c: links and loads the programs, and does what the options ask before the run. */
+/* setup.c */
 bool simulator_prepare(Simulator *simulator, const Program *const *programs, size_t count);
-/* Checks the outputs that are asked for; with `read`, fills them in too. */
+/* outputs.c: checks the outputs that are asked for; with `read`, fills them in too. */
 bool simulator_outputs(Simulator *simulator, bool read);
 
 /* simulator.c */
