@@ -5,8 +5,9 @@
 #include "prove/prove.h"
 #include "prove/statics.h"
 
-/* How many proved functions are searched for a witness that some differing data matters. */
-enum { DATA_SEARCH_LIMIT = 64 };
+/* A search that finds nothing is slow, so searching stops after a batch in which this many have
+ * been made in all. Batches keep the result the same on any number of threads. */
+enum { SEARCH_BATCH = 32, VAIN_SEARCH_LIMIT = 32 };
 
 typedef struct Outcome {
     Verdict verdict;
@@ -18,7 +19,7 @@ typedef struct Verifier {
     Arena *arena;
     Pairing pairing;
     Liveness liveness;
-    bool data_in_doubt;
+    VEC(FunctionId) batch;
     Outcome *outcomes; /* By function of BEFORE. */
     Diagnostics *diagnostics;
     Verification result;
@@ -42,7 +43,7 @@ static bool has_counterpart(const Pairing *pairing, FunctionId function)
     return pairing->first_region[function] < pairing->first_region[function + 1];
 }
 
-static void decide(void *context, uint32_t function, Worker *worker)
+static void prove_one(void *context, uint32_t function, Worker *worker)
 {
     const Verifier *verifier = context;
     Outcome *outcome = &verifier->outcomes[function];
@@ -50,13 +51,34 @@ static void decide(void *context, uint32_t function, Worker *worker)
     outcome->proof = keep_proof(worker->keep, prove_function(worker->scratch, &verifier->pairing,
                                                              &verifier->liveness, function));
     outcome->verdict = outcome->proof.proved ? VERDICT_PROVED : VERDICT_UNDECIDED;
-    if (!has_counterpart(&verifier->pairing, function) ||
-        (outcome->proof.proved && !(verifier->data_in_doubt && function < DATA_SEARCH_LIMIT)))
-        return;
+}
+
+static void search_one(void *context, uint32_t item, Worker *worker)
+{
+    const Verifier *verifier = context;
+    const FunctionId function = verifier->batch.at[item];
+    Outcome *outcome = &verifier->outcomes[function];
     if (worker->state == NULL)
         worker->state = refuter_create(worker->keep, &verifier->pairing, &verifier->liveness);
     if (refute_function(worker->state, function, outcome->proof.region, &outcome->witness))
         outcome->verdict = VERDICT_REFUTED;
+}
+
+/* Looks for witnesses in the functions that were proved, or in those that were not. */
+static void search(Verifier *verifier, bool proved, unsigned jobs)
+{
+    const uint32_t count = verifier->pairing.program[BEFORE]->functions.count;
+    unsigned in_vain = 0;
+
+    for (FunctionId id = 0; id < count && in_vain < VAIN_SEARCH_LIMIT;) {
+        for (verifier->batch.count = 0; id < count && verifier->batch.count < SEARCH_BATCH; id++)
+            if (verifier->outcomes[id].proof.proved == proved &&
+                has_counterpart(&verifier->pairing, id))
+                VEC_PUSH(verifier->arena, verifier->batch, id);
+        parallel_for(verifier->arena, jobs, verifier->batch.count, search_one, verifier);
+        for (uint32_t i = 0; i < verifier->batch.count; i++)
+            in_vain += verifier->outcomes[verifier->batch.at[i]].verdict != VERDICT_REFUTED;
+    }
 }
 
 /* A finding at the place in AFTER, with a note of the one in BEFORE; either may be empty. */
@@ -182,8 +204,11 @@ Verification verify_files(Arena *arena, const Program *before, const Program *af
         report(&verifier, verdict, found->span, found->what);
         worsen(&verifier.result, verdict);
     }
-    verifier.data_in_doubt = verifier.result.verdict == VERDICT_UNDECIDED;
-    parallel_for(arena, jobs, before->functions.count, decide, &verifier);
+    parallel_for(arena, jobs, before->functions.count, prove_one, &verifier);
+    search(&verifier, false, jobs);
+    /* Proofs take the data to be the same; where it is not, a run may show that it matters. */
+    if (verifier.result.verdict == VERDICT_UNDECIDED)
+        search(&verifier, true, jobs);
     for (FunctionId id = 0; id < before->functions.count; id++)
         report_function(&verifier, id);
     if (verifier.result.verdict == VERDICT_PROVED)
