@@ -31,7 +31,7 @@ typedef struct Code {
 } Code;
 
 Code code_start(Arena *arena, const Program *program, Plans *plans, Linker linker);
-const Routine *code_decode(Code *code, BlockId block);
+const Routine *code_decode(Code *code, BlockId id);
 
 static inline const Routine *code_routine(Code *code, BlockId block)
 {

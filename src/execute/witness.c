@@ -7,6 +7,7 @@ enum {
     WORK_LIMIT = 60000000,
     SHRINK_WORK_LIMIT = 2000000,
     LISTED_LIMIT = 64,
+    WAYS_PER_BLOCK = SUCCESSOR_LIMIT + 3, /* A call, and to and from a computed jump. */
 };
 
 struct Refuter {
@@ -89,21 +90,22 @@ typedef struct Edge {
 /* The function's flow graph backward. A computed jump may go to any block whose address is taken,
  * which is said once through one more node. */
 typedef struct Ways {
-    Arena *arena;
-    VEC(Edge) edges;
+    Edge *edges;
+    uint32_t edge_count;
     uint32_t *first_into;
 } Ways;
 
 static void add_way(Ways *ways, uint32_t from, uint32_t to)
 {
-    VEC_PUSH(ways->arena, ways->edges, (Edge){from, ways->first_into[to]});
-    ways->first_into[to] = ways->edges.count;
+    ways->edges[ways->edge_count++] = (Edge){from, ways->first_into[to]};
+    ways->first_into[to] = ways->edge_count;
 }
 
 static Ways find_ways(Arena *arena, const Program *program, const Function *function)
 {
     const uint32_t count = function->block_count;
-    Ways ways = {.arena = arena, .first_into = NEW(arena, uint32_t, count + 1)};
+    Ways ways = {.edges = NEW(arena, Edge, (size_t)count * WAYS_PER_BLOCK),
+                 .first_into = NEW(arena, uint32_t, count + 1)};
 
     for (uint32_t i = 0; i < count; i++) {
         const Block *block = &program->blocks.at[function->first_block + i];
@@ -153,8 +155,8 @@ static void measure_distances(Search *search, const Function *function, uint32_t
     for (uint32_t i = 0; !queued && i < count; i++)
         distance[i] = 0;
     for (uint32_t i = 0; i < queued; i++) {
-        for (uint32_t k = ways.first_into[queue[i]]; k; k = ways.edges.at[k - 1].next) {
-            const uint32_t from = ways.edges.at[k - 1].from;
+        for (uint32_t k = ways.first_into[queue[i]]; k; k = ways.edges[k - 1].next) {
+            const uint32_t from = ways.edges[k - 1].from;
 
             if (distance[from] == NONE) {
                 distance[from] = distance[queue[i]] + 1;

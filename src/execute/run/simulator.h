@@ -86,6 +86,6 @@ void host_fault(Simulator *simulator);
 void host_fail(Simulator *simulator, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* trace.c */
-void trace_bundle(Simulator *simulator, BundleId bundle, bool finished);
+void trace_bundle(Simulator *simulator, BundleId id, bool finished);
 
 #endif

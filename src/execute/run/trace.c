@@ -12,7 +12,7 @@ static void write_op(const Program *program, const Op *op, Text *out)
         const bool blank = !isgraph((unsigned char)text[i]);
 
         if (!blank || out->at[out->count - 1] != ' ')
-            text_char(out, blank ? ' ' : text[i]);
+            text_add(out, blank ? " " : text + i, 1);
     }
 }
 

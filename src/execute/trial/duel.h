@@ -165,7 +165,7 @@ bool states_agree(Duel *duel);
 bool order_agrees(Duel *duel);
 
 /* promises.c */
-Promises promises_of(Arena *arena, const Program *program, FunctionId function);
+Promises promises_of(Arena *arena, const Program *program, FunctionId id);
 bool promised_apart(const Duel *duel, const Touch *a, const Touch *b);
 bool promises_kept(const Duel *duel);
 /* The fewest times that the loop which starts at a block may run. */
