@@ -109,8 +109,10 @@ lacks out.s 'optimal'
 # Debug labels stay single, and change nothing.
 pipelined "loopnez a2, 1f / $sum / 1:"
 mv out.s plain.s
-pipelined ".file 1 \"f.c\" / loopnez a2, 1f / ${sum/addi/.LVL1: / .loc 1 2 3 / addi} / 1:"
+pipelined ".file 1 \"f.c\" / loopnez a2, 1f / .loc 1 1 1 / ${sum/addi/.LVL1: / .loc 1 2 3 view .LVU1 / addi} / 1:"
 [ "$(grep -c LVL1 out.s)" = 1 ] || fail "a label was copied"
+sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
+has kernel.s '\.loc 1 2 3$'
 grep -vE '^\s*\.(LVL|loc|file)' out.s | diff plain.s -
 
 # The same bytes on any number of threads; and new labels keep clear of an earlier run's.

@@ -2,6 +2,7 @@
 
 #include "schedule/loop/explain.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 typedef struct Splicer {
@@ -13,6 +14,8 @@ typedef struct Splicer {
     uint64_t number;
     Text text;
     Edits edits;
+    bool locates;     /* The body has `.loc` lines, which its copies are to repeat. */
+    const Aside *loc; /* The one that was last repeated. */
 } Splicer;
 
 static const Aside *first_aside(const Program *program, uint32_t offset)
@@ -102,6 +105,55 @@ static const char *label(const Splicer *self, const char *suffix)
     return arena_printf(self->arena, PIPELINE_LABEL "%" PRIu64 "%s", self->number, suffix);
 }
 
+static bool is_loc(const Program *program, const Aside *aside)
+{
+    static const char directive[] = ".loc";
+    const char *text = program->source.text + aside->span.begin;
+
+    return aside->kind == ASIDE_LOC && aside->span.end - aside->span.begin > strlen(directive) &&
+           !memcmp(text, directive, strlen(directive)) && is_blank(text[strlen(directive)]);
+}
+
+/* The `.loc` in force at a place in the text, or NULL. */
+static const Aside *loc_at(const Program *program, uint32_t offset)
+{
+    for (const Aside *aside = first_aside(program, offset); aside > program->asides.at;)
+        if (is_loc(program, --aside))
+            return aside;
+    return NULL;
+}
+
+/* Not if the body numbers a file, as the copies come before that. */
+static bool has_locations(const Program *program, const Block *body, uint32_t from)
+{
+    bool found = false;
+
+    for (const Aside *aside = first_aside(program, from);
+         aside_before(program, aside, block_last_bundle(program, body)->span.end); aside++) {
+        if (aside->kind == ASIDE_FILE)
+            return false;
+        found |= is_loc(program, aside);
+    }
+    return found;
+}
+
+/* Repeats only the file, line and column: a view's symbol may be defined just once. */
+static void put_location(Splicer *self, uint32_t offset)
+{
+    const Aside *loc = self->locates ? loc_at(self->program, offset) : NULL;
+    const char *text = self->program->source.text;
+
+    if (!loc || loc == self->loc)
+        return;
+    uint32_t end = loc->span.begin + (uint32_t)strlen(".loc");
+    while (end < loc->span.end && (is_blank(text[end]) || isdigit((unsigned char)text[end])))
+        end++;
+    text_printf(&self->text, "\t%.*s\n",
+                (int)(skip_blanks_back(&self->program->source, end) - loc->span.begin),
+                text + loc->span.begin);
+    self->loc = loc;
+}
+
 static void put_packets(Splicer *self, const Packet *packets, uint32_t count, const char *target)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -111,6 +163,11 @@ static void put_packets(Splicer *self, const Packet *packets, uint32_t count, co
         for (unsigned k = 0; k < packet.count; k++)
             if (op_has(self->program->machine, &packet.op[k], TRAIT_CONTROL))
                 packet.label = target;
+        for (unsigned k = 0; k < packet.count; k++)
+            if (packet.op[k].span.end) {
+                put_location(self, packet.op[k].span.begin);
+                break;
+            }
         print_packets(self->program, &packet, 1, &self->text);
     }
 }
@@ -199,6 +256,11 @@ static void put_branch_closed(Splicer *self)
     put(self, &self->outcome->kernel.body, label(self, KERNEL_SUFFIX));
     put(self, &self->outcome->kernel.epilogue, NULL);
     text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
+    /* The original may start under a `.loc` from above the copies. */
+    const uint32_t first = block_bundles(self->program, self->body)->span.begin;
+    const Aside *loc = self->locates ? loc_at(self->program, first) : NULL;
+    if (loc && loc->span.begin < self->program->symbols.at[self->body->label].span.begin)
+        put_location(self, first);
 }
 
 static bool starts_zero_overhead_loop(const Program *program, BlockId block)
@@ -217,7 +279,16 @@ Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64
     const uint32_t before = zero_overhead || body->label == NONE
                                 ? anchor->span.begin
                                 : program->symbols.at[body->label].span.begin;
-    Splicer self = {arena, site, program, body, outcome, number, {.arena = arena}, {0}};
+    Splicer self = {arena,
+                    site,
+                    program,
+                    body,
+                    outcome,
+                    number,
+                    {.arena = arena},
+                    {0},
+                    outcome->pipelined && has_locations(program, body, before),
+                    NULL};
 
     erase_old_comment(&self, anchor);
     if (!outcome->pipelined)
