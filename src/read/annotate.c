@@ -93,7 +93,7 @@ void remarks_place(Reader *reader)
 {
     Program *program = reader->program;
     BundleId off = NONE;
-    uint32_t aside = 0;
+    uint32_t aside = 0, allowed_if_protected = 0;
 
     for (uint32_t i = 0; i < reader->remarks.count; i++) {
         Remark *remark = &reader->remarks.at[i];
@@ -104,6 +104,8 @@ void remarks_place(Reader *reader)
             remark->bundle++;
         if (remark->kind == REMARK_ALLOW)
             place_allow(reader, remark);
+        else if (remark->kind == REMARK_ALLOW_PROTECTED)
+            allowed_if_protected |= remark->value;
         else if (remark->kind != REMARK_RESERVE && place_marker(reader, remark))
             asides_withdraw(reader, remark->comment, &aside);
         if (remark->kind == REMARK_OFF)
@@ -116,6 +118,9 @@ void remarks_place(Reader *reader)
         }
     }
     protect_all(program, off, program->bundles.count);
+    for (BundleId id = 0; id < program->bundles.count && allowed_if_protected; id++)
+        if (program->bundles.at[id].flags & BUNDLE_PROTECTED)
+            program->bundles.at[id].allowed |= (uint16_t)allowed_if_protected;
 }
 
 static uint32_t function_begin(const Program *program, const Function *function)

@@ -3,9 +3,10 @@
 
 static const char tool[] = "flixsched";
 static const char *const keywords[] = {
-    [REMARK_NOALIAS] = "noalias", [REMARK_TRIPS] = "trips",     [REMARK_BUDGET] = "budget",
-    [REMARK_ALLOW] = "allow",     [REMARK_RESERVE] = "reserve", [REMARK_OFF] = "off",
-    [REMARK_ON] = "on",
+    [REMARK_NOALIAS] = "noalias", [REMARK_TRIPS] = "trips",
+    [REMARK_BUDGET] = "budget",   [REMARK_ALLOW] = "allow",
+    [REMARK_RESERVE] = "reserve", [REMARK_OFF] = "off",
+    [REMARK_ON] = "on",           [REMARK_ALLOW_PROTECTED] = "allow-protected",
 };
 enum { KEYWORD_COUNT = COUNT_OF(keywords), NEAR = 2 };
 
@@ -31,7 +32,7 @@ static void report_keyword(Reader *reader, Span word)
 {
     Diagnostic *error = READ_ERROR(reader, RULE_ANNOTATION, word,
                                    "unknown annotation '%.*s'; there are noalias, reserve, trips, "
-                                   "budget, allow, off and on",
+                                   "budget, allow, allow-protected, off and on",
                                    QUOTED(reader, word));
 
     for (unsigned kind = 0; error && !error->fix && kind < KEYWORD_COUNT; kind++) {
@@ -85,7 +86,7 @@ static bool read_number(Reader *reader, Remark *remark, Span word)
 
 static bool read_word(Reader *reader, Remark *remark, Span word, unsigned index)
 {
-    if (remark->kind == REMARK_ALLOW)
+    if (remark->kind == REMARK_ALLOW || remark->kind == REMARK_ALLOW_PROTECTED)
         return read_rule(reader, remark, word);
     if (remark->kind == REMARK_NOALIAS)
         return read_pointer(reader, remark, word);
@@ -106,11 +107,9 @@ static bool read_words(Reader *reader, Remark *remark, Span rest)
         unsigned least;
         const char *what;
     } needs[KEYWORD_COUNT] = {
-        [REMARK_NOALIAS] = {2, "two registers or more"},
-        [REMARK_TRIPS] = {1, "a number"},
-        [REMARK_BUDGET] = {1, "a number of cycles"},
-        [REMARK_ALLOW] = {1, "a rule"},
-        [REMARK_RESERVE] = {1, "a register"},
+        [REMARK_NOALIAS] = {2, "two registers or more"}, [REMARK_TRIPS] = {1, "a number"},
+        [REMARK_BUDGET] = {1, "a number of cycles"},     [REMARK_ALLOW] = {1, "a rule"},
+        [REMARK_ALLOW_PROTECTED] = {1, "a rule"},        [REMARK_RESERVE] = {1, "a register"},
     };
     unsigned count = 0;
 

@@ -106,37 +106,60 @@ Edits finish_bubbles(const Pass *pass, const Timing *timing, bool on_edges)
     return edits;
 }
 
+/* `rules` is a set of RULE_BITs. */
+static const char *annotation(Arena *arena, const char *keyword, uint32_t rules)
+{
+    Text text = {.arena = arena};
+
+    text_printf(&text, "# flixsched: %s", keyword);
+    for (uint32_t rest = rules; rest; rest &= rest - 1)
+        text_printf(&text, "%s %s", rest == rules ? "" : ",", rule_name((Rule)__builtin_ctz(rest)));
+    return text_string(&text);
+}
+
+/* Protected code stays byte for byte, so its hazards are accepted on a last line. */
+static Edit allow_protected(Arena *arena, const Source *source, uint32_t rules)
+{
+    const char *line =
+        arena_printf(arena, "%s\t%s\n", source->text[source->size - 1] == '\n' ? "" : "\n",
+                     annotation(arena, "allow-protected", rules));
+
+    return (Edit){{source->size, source->size}, line, (uint32_t)strlen(line)};
+}
+
 Edits finish_allow(const Pass *pass, const Timing *timing)
 {
     const Program *program = pass->program;
     const Territory all = {0, program->blocks.count, 0, program->bundles.count};
     const Clashes clashes = chains_find_clashes(pass->arena, program, &all);
     bool *clashing = NEW(pass->arena, bool, program->bundles.count);
-    const char *comments[RULE_STALL + 1];
+    const char *comments[RULE_BIT(RULE_STALL + 1)] = {NULL};
+    uint32_t in_protected = 0;
     Edits edits = {0};
 
-    for (unsigned rule = 0; rule <= RULE_STALL; rule++)
-        comments[rule] = arena_printf(pass->arena, "# flixsched: allow %s", rule_name(rule));
     for (uint32_t i = 0; i < clashes.count; i++)
         clashing[clashes.at[i].bundle] = true;
     for (BlockId id = 0; id < program->blocks.count; id++) {
         const Block *block = &program->blocks.at[id];
 
-        for (uint32_t i = 0; i < block->bundle_count && may_change(block); i++) {
+        for (uint32_t i = 0; i < block->bundle_count; i++) {
             const BundleId bundle = block->first_bundle + i;
             const Stall stall = timing_stall(timing, bundle);
             const uint32_t rules = ((stall.cycles ? RULE_BIT(stall.rule) : 0) |
                                     (clashing[bundle] ? RULE_BIT(RULE_H5) : 0)) &
                                    ~(uint32_t)program->bundles.at[bundle].allowed;
 
-            if (!rules)
-                continue;
-            const char *comment = comments[__builtin_ctz(rules)];
-            if (rules & (rules - 1))
-                comment =
-                    arena_printf(pass->arena, "%s, %s", comments[stall.rule], rule_name(RULE_H5));
-            VEC_PUSH(pass->arena, edits, edit_remark(pass->arena, program, bundle, comment));
+            if (!may_change(block))
+                in_protected |= rules;
+            else if (rules) {
+                if (!comments[rules])
+                    comments[rules] = annotation(pass->arena, "allow", rules);
+                VEC_PUSH(pass->arena, edits,
+                         edit_remark(pass->arena, program, bundle, comments[rules]));
+            }
         }
     }
+    if (in_protected)
+        VEC_PUSH(pass->arena, edits, allow_protected(pass->arena, &program->source, in_protected));
     return edits;
 }

@@ -64,12 +64,14 @@ given '.data / x: .word 1'
 schedule
 unchanged
 
-# untouched TEXT: no level changes it. A hazard in it may still be reported.
+# untouched TEXT: no level changes it, and a last line accepts its hazards.
 untouched() {
     local level
     given "$1"
     for level in 0 1 2 3; do
         expect 0 "$FLIXSCHED" schedule "-O$level" --bubbles -o out.s in.s
+        expect 0 "$FLIXSCHED" check --werror out.s
+        sed -i '${/flixsched: allow-protected H2/d}' out.s
         unchanged
     done
 }
@@ -90,6 +92,11 @@ untouched "j .+9 / $slow / ret"
 given "f: $slow / ret / .Lend: / .size f, .-f / .section .debug_info / .word .Lend - f"
 schedule
 has out.s '\{'
+
+# That line speaks only of protected code.
+given "# flixsched: off / $slow / # flixsched: on / $slow / # flixsched: allow-protected H2"
+expect 1 "$FLIXSCHED" check --werror in.s
+has stdout '^0 errors, 1 warning|^1 warning'
 
 # Scheduling resumes after `on`.
 given "# flixsched: off / l32i a8, a2, 0 / l32i a9, a2, 4 / # flixsched: on / $slow"
