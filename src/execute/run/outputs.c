@@ -22,7 +22,7 @@ static Output whole_output(const Simulator *simulator, const char *text, size_t 
 
     if (output.reg == NO_REG || register_file(cpu->machine, output.reg) == FILE_STATE)
         return output;
-    output.lanes.count = cpu->size[output.reg] / WORD_LANE.bytes;
+    output.lanes.count = cpu->size[output.reg] / (uint32_t)sizeof(uint32_t);
     output.lanes.type.kind = output.lanes.count > 1 ? 'x' : 'i';
     return output;
 }
