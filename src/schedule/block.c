@@ -189,7 +189,7 @@ static uint32_t propose(const BlockJob *job, const Material *material, Window wi
         const bool is_last = w + 1 == material->windows.count;
         const uint32_t first = packets.count;
 
-        VEC_RESERVE(job->arena, packets, stretch->count);
+        VEC_RESERVE(job->arena, packets, MIN(2 * stretch->count, stretch->count + AR_LIMIT));
         window.ops = material->ops + stretch->first;
         window.count = stretch->count;
         window.footprints = material->footprints + stretch->first;

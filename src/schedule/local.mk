@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
 	src/schedule/early.c \
 	src/schedule/exact.c src/schedule/exact.h \
 	src/schedule/finish.c src/schedule/finish.h \
+	src/schedule/fold.c \
 	src/schedule/graph.h \
 	src/schedule/issue.c src/schedule/issue.h \
 	src/schedule/list.c \

@@ -1,8 +1,9 @@
-/* Tries a window as written, renamed and with early forms, and keeps the shortest plan. */
+/* Tries a window as written, renamed, folded and with early forms, and keeps the shortest plan. */
 #include "schedule/window.h"
 #include "schedule/exact.h"
 
 typedef struct {
+    const Window *window;
     const Op *plain; /* Before early forms were chosen. */
     Op *ops;
     Problem problem;
@@ -57,7 +58,7 @@ static void search_exactly(Arena *arena, const Window *window, Attempt *attempt,
 
 static void try_ops(Arena *arena, const Window *window, const Op *plain, Op *ops, Attempt *best)
 {
-    Attempt attempt = {plain, ops, problem_build(arena, window, ops), 0, {NULL, 0}};
+    Attempt attempt = {window, plain, ops, problem_build(arena, window, ops), 0, {NULL, 0}};
 
     attempt.bound = lower_bound(arena, &attempt.problem);
     if (attempt.bound >= best->plan.length)
@@ -113,20 +114,29 @@ static void add_packets(Arena *arena, const Window *window, const Attempt *attem
     }
 }
 
+static void try_renamed(Arena *arena, const Window *window, Attempt *best, bool even_if_same)
+{
+    Op *renamed = copy_of(arena, window, window->ops);
+
+    if ((window->count > 2 && rename_registers(arena, window, renamed)) || even_if_same)
+        try_forms(arena, window, renamed, best);
+}
+
 uint32_t window_schedule(Arena *arena, const Window *window, Packet *packets, uint32_t *count)
 {
     Attempt best = {.plan.length = INT32_MAX};
+    Window folded;
 
     try_forms(arena, window, copy_of(arena, window, window->ops), &best);
-    if (window->pass->options->level >= 2 && window->count > 2) {
-        Op *renamed = copy_of(arena, window, window->ops);
-
-        if (rename_registers(arena, window, renamed))
-            try_forms(arena, window, renamed, &best);
+    if (window->pass->options->level >= 2) {
+        try_renamed(arena, window, &best, false);
+        if (!window->single_issue && fold_offsets(arena, window, &folded))
+            try_renamed(arena, &folded, &best, true);
     }
-    if (best.ops != best.plain && drop_idle_early_forms(window, &best.plan, best.plain, best.ops))
-        best.problem = problem_build(arena, window, best.ops);
+    if (best.ops != best.plain &&
+        drop_idle_early_forms(best.window, &best.plan, best.plain, best.ops))
+        best.problem = problem_build(arena, best.window, best.ops);
     plan_compact(arena, &best.problem, &best.plan);
-    add_packets(arena, window, &best, packets, count);
+    add_packets(arena, best.window, &best, packets, count);
     return best.plan.length <= best.bound ? (uint32_t)best.plan.length : 0;
 }

@@ -55,6 +55,9 @@ void plan_compact(Arena *arena, const Problem *problem, Plan *plan);
 /* rename.c: gives short-lived values registers of their own. Returns whether any changed. */
 bool rename_registers(Arena *arena, const Window *window, Op *ops);
 
+/* fold.c: frees accesses from the updates of their bases. Returns whether it could. */
+bool fold_offsets(Arena *arena, const Window *window, Window *folded);
+
 /* early.c: uses the forms that compute at the address stage; if `eager`, even where only a busy
  * schedule would show a gain. Returns whether any changed. */
 bool choose_early_forms(const Window *window, Op *ops, bool eager);
@@ -63,8 +66,8 @@ bool drop_idle_early_forms(const Window *window, const Plan *plan, const Op *pla
 
 typedef VEC(Packet) Packets;
 
-/* window.c: appends at most a packet for each operation. Returns the plan's length if none shorter
- * is possible, otherwise 0. */
+/* window.c: appends a packet for each operation at most, and for each copy that it adds. Returns
+ * the plan's length if none shorter is possible, otherwise 0. */
 uint32_t window_schedule(Arena *arena, const Window *window, Packet *packets, uint32_t *count);
 
 #endif

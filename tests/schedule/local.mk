@@ -1,4 +1,6 @@
-check_PROGRAMS += tests/schedule/properties
+check_PROGRAMS += tests/schedule/exact_test tests/schedule/properties
+tests_schedule_exact_test_CFLAGS = $(UNIT_CFLAGS)
+tests_schedule_exact_test_LDADD = $(UNIT_LIBS)
 tests_schedule_properties_SOURCES = \
 	tests/schedule/properties.c tests/schedule/random_program.c tests/schedule/random_program.h
 tests_schedule_properties_CFLAGS = $(UNIT_CFLAGS)
@@ -7,10 +9,11 @@ tests_schedule_properties_LDADD = $(UNIT_LIBS)
 SCHEDULE_SHELL_TESTS = \
 	tests/schedule/debug.sh \
 	tests/schedule/faithful.sh \
+	tests/schedule/folding.sh \
 	tests/schedule/gcc.sh \
 	tests/schedule/growth.sh \
 	tests/schedule/kernels.sh \
 	tests/schedule/levels.sh \
 	tests/schedule/pitfalls.sh
-TESTS += tests/schedule/properties $(SCHEDULE_SHELL_TESTS)
+TESTS += tests/schedule/exact_test tests/schedule/properties $(SCHEDULE_SHELL_TESTS)
 EXTRA_DIST += $(SCHEDULE_SHELL_TESTS) tests/schedule/common.sh
