@@ -76,6 +76,7 @@ uint16_t section_of_literals(Reader *reader);
 void section_standard(Reader *reader);
 void section_switch(Reader *reader);
 void section_subsection(Reader *reader);
+void section_absolute(Reader *reader);
 void section_pop(Reader *reader);
 void section_previous(Reader *reader);
 enum { SECTION_PUSHED = 1 };

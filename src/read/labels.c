@@ -10,12 +10,17 @@ static bool label_starts_function(const Symbol *symbol)
     return symbol->flags & (SYMBOL_GLOBAL | SYMBOL_FUNCTION);
 }
 
+static bool is_local_label(const Symbol *symbol)
+{
+    return symbol->name[0] == '.' && symbol->name[1] == 'L';
+}
+
 bool label_is_aside(const Reader *reader, SymbolId id)
 {
     const Symbol *symbol = reader_symbol(reader, id);
 
     return !(reader->names.at[id].uses & (USE_TARGET | USE_CALL | USE_ADDRESS)) && !symbol->flags &&
-           symbol->name[0] == '.' && symbol->name[1] == 'L';
+           is_local_label(symbol);
 }
 
 bool target_resolve(Reader *reader, const Mark *mark)
@@ -37,6 +42,49 @@ bool target_resolve(Reader *reader, const Mark *mark)
                                                : USE_ADDRESS,
                 false);
     return true;
+}
+
+static bool defines_local_label(const Reader *reader)
+{
+    for (SymbolId id = 0; id < reader->names.count; id++)
+        if (name_is_defined(reader, id) && is_local_label(reader_symbol(reader, id)))
+            return true;
+    return false;
+}
+
+/* Most files lack only functions and data, and need no pass over their operations. */
+static bool lacks_a_label(const Reader *reader)
+{
+    for (SymbolId id = 0; id < reader->names.count; id++)
+        if (!name_is_defined(reader, id) &&
+            (reader->names.at[id].uses & USE_TARGET || is_local_label(reader_symbol(reader, id))))
+            return true;
+    return false;
+}
+
+/* The assembler leaves a misspelt label to the linker. A branch in a fragment of code, which has
+ * no local labels of its own, is let pass. */
+void labels_doubt_undefined(Reader *reader)
+{
+    const Program *program = reader->program;
+
+    if (program->listing || reader->stopped || !lacks_a_label(reader))
+        return;
+    const bool has_locals = defines_local_label(reader);
+    for (const Mark *mark = reader->marks.at; mark < reader->marks.at + reader->marks.count;
+         mark++) {
+        if (mark->kind != MARK_OPERATION)
+            continue;
+        const Op *op = &program->ops.at[mark->value];
+        const Opcode *info = op_info(reader->machine, op);
+        if (!opcode_has_label(info) || op->symbol == NONE)
+            continue;
+        const Symbol *label = reader_symbol(reader, op->symbol);
+        if (label->kind == SYMBOL_UNDEFINED && !label->flags &&
+            (info->action == ACTION_LOOP || (has_locals && is_local_label(label))))
+            READ_WARNING(reader, RULE_OPERAND, operand_span(reader, op, info->operand_count - 1U),
+                         "the label '%.80s' is not defined in this file", label->name);
+    }
 }
 
 /* Going backward, each section's `next` is the bundle that comes before any data. */

@@ -90,8 +90,17 @@ static SymbolId passing_label(Reader *reader)
     return id;
 }
 
+/* Between .struct and the next section, the current place is a plain number. */
+static Sum absolute_place(Reader *reader)
+{
+    reader->names_here = true;
+    return sum_number(reader->sections.at[reader->section].size);
+}
+
 Sum name_value(Reader *reader, Span span)
 {
+    if (is_here(reader, span) && reader->section == reader->absolute_section)
+        return absolute_place(reader);
     if (is_here(reader, span) && reader->evaluating)
         return sum_symbol(passing_label(reader));
     if (is_here(reader, span)) {
@@ -153,10 +162,13 @@ void name_define(Reader *reader, Span span)
 {
     const bool colon = reader->program->source.text[span.end - 1] == ':';
     const Span name = span_trim(reader, (Span){span.begin, span.end - colon});
-    const char first = *reader_text(reader, name);
-    const SymbolId id =
-        first >= '0' && first <= '9' ? numeric_label(reader, name, 1, true) : name_at(reader, name);
+    const bool numeric = digit_value(*reader_text(reader, name)) < 10;
 
+    if (reader->section == reader->absolute_section && !numeric) {
+        name_assign(reader, name, absolute_place(reader), true);
+        return;
+    }
+    const SymbolId id = numeric ? numeric_label(reader, name, 1, true) : name_at(reader, name);
     if (!name_is_defined(reader, id))
         place_label(reader, id, span);
     else if (!is_label_here(reader, id))

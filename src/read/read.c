@@ -13,7 +13,7 @@ static void reader_start(Reader *reader, Arena *arena, Program *program, const R
     reader->spelling.arena = reader->scratch;
     reader->warnings = (Diagnostics){.arena = reader->diagnostics->arena,
                                      .silenced = reader->diagnostics->silenced};
-    reader->expand_from = reader->literal_section = NONE;
+    reader->expand_from = reader->literal_section = reader->absolute_section = NONE;
     reader->expanding = reader->options->flat;
     reader->modes = 1U << REGION_TRANSFORM | 1U << REGION_SCHEDULE |
                     (reader->options->longcalls ? 1U << REGION_LONGCALLS : 0);
@@ -61,6 +61,7 @@ static void build_program(Reader *reader)
     operations_resolve(reader);
     labels_classify(reader);
     layout_compute(reader);
+    labels_doubt_undefined(reader);
     labels_lead(reader);
     protection_compute(reader);
     counters_place(reader);

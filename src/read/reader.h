@@ -281,6 +281,7 @@ BundleId bundle_at(Reader *reader, SymbolId label, int32_t offset);
 /* Records the use of the label of a mark's operation; false if it has none. */
 bool target_resolve(Reader *reader, const Mark *mark);
 void labels_classify(Reader *reader);
+void labels_doubt_undefined(Reader *reader);
 /* Flags the bundles that labels make the first of a block or a function. */
 void labels_lead(Reader *reader);
 /* Whether nothing but debug and frame information can tell where the label is. */

@@ -236,7 +236,8 @@ typedef struct Reader {
     VEC(OpenRegion) regions;
 
     uint16_t section, previous_section;
-    uint32_t literal_section; /* NONE until it is needed. */
+    uint32_t literal_section;  /* NONE until it is needed. */
+    uint32_t absolute_section; /* Of .struct; the same. */
     Symbols section_names;
     VEC(SectionState) sections;
     VEC(uint16_t) section_stack;

@@ -1,6 +1,8 @@
 /* What to say about a mnemonic that the tables lack. */
 #include "read/reader.h"
 
+#include <strings.h>
+
 /* The search is slow, and a file tends to repeat its mistakes. */
 static OpcodeId nearest_opcode(Reader *reader, Span name)
 {
@@ -12,6 +14,35 @@ static OpcodeId nearest_opcode(Reader *reader, Span name)
         reader->misspelt.at[id].value =
             machine_nearest_opcode(reader->machine, text, span_length(name));
     return (OpcodeId)reader->misspelt.at[id].value;
+}
+
+/* Whether the line is like `rsr a2, sar`, so that its mnemonic is right and its state is not. */
+static bool names_a_state(const Reader *reader, Span name)
+{
+    const char *text = reader_text(reader, name);
+    const size_t length = span_length(name);
+
+    if (reader->arguments.count != 2)
+        return false;
+    for (OpcodeId opcode = 1; opcode < reader->machine->opcode_count; opcode++) {
+        const char *known = opcode_name(reader->machine, opcode);
+
+        if (!strncasecmp(known, text, length) && known[length] == '.' &&
+            reader->machine->opcodes[opcode].operand_count == 1)
+            return true;
+    }
+    return false;
+}
+
+static void suggest_opcode(Reader *reader, Span name, Diagnostic *diagnostic, Text *message)
+{
+    const OpcodeId nearest = nearest_opcode(reader, name);
+
+    if (!nearest)
+        return;
+    diagnostic->fix_span = name;
+    diagnostic->fix = opcode_name(reader->machine, nearest);
+    text_printf(message, "; did you mean '%s'?", diagnostic->fix);
 }
 
 bool unknown_opcode(Reader *reader)
@@ -26,12 +57,12 @@ bool unknown_opcode(Reader *reader)
     if (!diagnostic)
         return fatal;
     Text message = {.arena = reader->diagnostics->arena};
-    const OpcodeId nearest = nearest_opcode(reader, name);
-    text_printf(&message, "unknown opcode '%.*s'", QUOTED(reader, head));
-    if (nearest) {
-        diagnostic->fix_span = name;
-        diagnostic->fix = opcode_name(reader->machine, nearest);
-        text_printf(&message, "; did you mean '%s'?", diagnostic->fix);
+    if (names_a_state(reader, name)) {
+        text_printf(&message, "unknown opcode '%.*s.%.*s'", QUOTED(reader, head),
+                    QUOTED(reader, reader->arguments.at[1].span));
+    } else {
+        text_printf(&message, "unknown opcode '%.*s'", QUOTED(reader, head));
+        suggest_opcode(reader, name, diagnostic, &message);
     }
     diagnostic->message = text_string(&message);
     if (fatal)
