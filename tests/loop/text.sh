@@ -111,8 +111,9 @@ pipelined "loopnez a2, 1f / $sum / 1:"
 mv out.s plain.s
 pipelined ".file 1 \"f.c\" / loopnez a2, 1f / .loc 1 1 1 / ${sum/addi/.LVL1: / .loc 1 2 3 view .LVU1 / addi} / 1:"
 [ "$(grep -c LVL1 out.s)" = 1 ] || fail "a label was copied"
-sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
-has kernel.s '\.loc 1 2 3$'
+sed '/_short:/q' out.s >copies.s
+has copies.s '\.loc 1 2 3$'
+lacks copies.s view
 grep -vE '^\s*\.(LVL|loc|file)' out.s | diff plain.s -
 
 # The same bytes on any number of threads; and new labels keep clear of an earlier run's.
