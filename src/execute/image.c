@@ -90,11 +90,12 @@ static bool place_sections(Unit *unit, Diagnostics *diagnostics)
     for (uint32_t i = 0; i < data->sections.count; i++) {
         const Section *section = &data->sections.at[i];
         const bool with_code = section->flags & SECTION_CODE || strstr(section->name, ".literal");
+        Space *space = unit->original ? &image->system : with_code ? &image->code : &image->data;
         uint32_t *address = &unit->section_address[i];
 
         if (section->flags & SECTION_DEBUG || (!with_code && shares_section(unit, i)))
             continue;
-        if (!image_allocate(image, with_code ? &image->code : &image->data, section->size,
+        if (!image_allocate(image, space, section->size,
                             MAX(section->alignment, (uint32_t)WORD_BYTES), address)) {
             diagnose(diagnostics, RULE_RUN, SEVERITY_ERROR, &unit->program->source, (Span){0},
                      "section %s, of %u bytes, does not fit in memory", section->name,
@@ -267,8 +268,8 @@ void unit_load(Unit *unit, Ram *ram, bool writable)
     const Data *data = &unit->program->data;
 
     unit->ram = ram;
-    for (uint32_t i = 0; unit->original && i < data->sections.count; i++)
-        if (!(data->sections.at[i].flags & (SECTION_DEBUG | SECTION_WRITABLE)))
+    for (uint32_t i = 0; !writable && i < data->sections.count; i++)
+        if (!(data->sections.at[i].flags & (SECTION_DEBUG | SECTION_WRITABLE | SECTION_CODE)))
             ram_write(ram, unit->section_address[i], NULL, data->sections.at[i].size);
     for (uint32_t i = 0; i < data->items.count; i++) {
         const Datum *datum = &data->items.at[i];

@@ -61,7 +61,8 @@ void image_define(Image *image, const char *name, uint32_t address);
 /* A Linker's `value`, whose context is a unit. */
 uint32_t unit_value(void *unit, SymbolId symbol);
 uint32_t unit_block_address(const Unit *unit, BlockId block);
-/* Writes a unit's data; of its writable sections too, if `writable`. */
+/* With `writable`, writes all of a unit's data into fresh memory. Without, only its read-only
+ * sections, which replace whatever was there. */
 void unit_load(Unit *unit, Ram *ram, bool writable);
 
 /* NULL if no block starts there. */

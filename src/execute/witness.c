@@ -54,8 +54,10 @@ Refuter *refuter_create(Arena *arena, const Pairing *pairing, const Liveness *li
         linker[side] = (Linker){unit_value, literal_value, unit[side]};
     }
     image_seal(image);
-    /* AFTER finds the original's data wherever it has none of its own in that place. */
+    /* A stray pointer must find the same on both sides, so each has the other's data too, under
+     * its own. */
     unit_load(unit[BEFORE], &refuter->constants[AFTER], false);
+    unit_load(unit[AFTER], &refuter->constants[BEFORE], false);
     for (Side side = BEFORE; side < SIDE_COUNT; side++)
         unit_load(unit[side], &refuter->constants[side], false);
     Duel *duel = refuter->duel = duel_create(arena, pairing, liveness, linker);

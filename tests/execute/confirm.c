@@ -19,6 +19,12 @@ typedef enum Finding {
 #define GUARD "beqz a4, 9f / "
 #define ADVANCE "addi a2, a2, 4"
 #define FILL_LOOP "1: s32i a5, a3, 0 / addi a3, a3, 4 / bne a3, a4, 1b"
+/* Sums the start of IRAM and of system RAM, where the programs themselves are put. */
+#define SCAN                                                                                       \
+    ".literal .Lsystem, 0x100000 / l32r a3, .Lsystem / movi a4, 0x400 / movi a5, 64 / loop a5, "   \
+    "1f / "                                                                                        \
+    "l32i a6, a3, 0 / l32i a7, a4, 0 / add a2, a2, a6 / add a2, a2, a7 / addi a3, a3, 4 / addi "   \
+    "a4, a4, 4 / 1:"
 #define DEEP(line)                                                                                 \
     "l32i a4, a2, 8 / bnei a4, 12, 9f / l8ui a4, a2, 2 / addi a4, a4, -77 / bnez a4, 9f / "        \
     "mov a12, a0 / call0 elsewhere / mov a0, a12 / movi a4, 1234 / bne a2, a4, 9f / " line " / 9:"
@@ -143,6 +149,7 @@ static const struct {
      "sub a8, a4, a3 / beqi a8, 4, 3f / srli a8, a8, 3 / loop a8, 2f / s32i a5, a3, 0 / "
      "s32i a5, a3, 4 / addi a3, a3, 8 / 2: j 4f / 3: s32i a5, a3, 0 / addi a3, a3, 4 / 4:"},
 
+    {"a pointer that strays into the literals", NOTHING, SCAN, SCAN},
     {"behind branches and a call", WITNESSED, DEEP("movi a2, 1"), DEEP("movi a2, 2")},
     {"code that cannot be reached", IN_REGION,
      "movi a4, 1 / bnez a4, 1f / movi a2, 1 / 1:", "movi a4, 1 / bnez a4, 1f / movi a2, 2 / 1:"},
