@@ -54,6 +54,7 @@ typedef enum Fault {
 typedef enum Remark {
     REMARK_UNALIGNED,    /* A vector access ignored low bits of its address. */
     REMARK_UNDOCUMENTED, /* Part of the result is one of two readings; see Cpu.other_reading. */
+    REMARK_INFERRED,     /* The formula goes beyond its sources. */
     REMARK_STALE_GATHER, /* Memory changed between a gather and its drain. */
 } Remark;
 

@@ -178,6 +178,8 @@ static bool execute_formula(Cpu *cpu, const Step *step, const ValuePlan *formula
 
     if (status == VALUE_UNPUBLISHED)
         return execute_hash(cpu, step);
+    if (value_is_inferred(formula))
+        cpu->bus->remark(cpu, step, REMARK_INFERRED, 0);
     for (const Result *result = wiring.result; result < wiring.result + wiring.result_count;
          result++) {
         uint8_t *bytes = cpu_register(cpu, result->reg);

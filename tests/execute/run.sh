@@ -44,6 +44,10 @@ expect 0 "$FLIXSCHED" run unaligned.s --buffer b=u8:0..127 --arg b+70 --print 'v
 has stdout '= 64 65$'
 has stderr '^unaligned.s:1:1: warning: address .* is not aligned'
 
+lines inferred.s 'ivp_sqzn v1, a2, vb0' ret
+expect 0 "$FLIXSCHED" run inferred.s --set vb0=0xf
+has stderr "^inferred.s:1:1: warning: the value of 'ivp_sqzn' is inferred"
+
 # What is undocumented matters only if it is shown.
 lines part.s 'ivp_lsn_2x32_i v0, a2, 0' ret
 expect 0 "$FLIXSCHED" run part.s --buffer b=f32:0.1 --arg b --print 'v0:f32[1]'

@@ -15,9 +15,11 @@ RunResult run_to_return(const Program *program, const RunOptions *options)
     Diagnostics diagnostics = {.arena = test_arena()};
     const RunResult result = run_programs(test_arena(), &program, 1, options, &diagnostics);
 
-    ck_assert_msg(result.status == RUN_RETURNED && !diagnostics.kept.count, "%s in\n%s",
-                  diagnostics.kept.count ? diagnostics.kept.at[0]->message : result.complaint,
-                  program->source.text);
+    for (uint32_t i = 0; i < diagnostics.kept.count; i++)
+        ck_assert_msg(strstr(diagnostics.kept.at[i]->message, "is inferred"), "%s in\n%s",
+                      diagnostics.kept.at[i]->message, program->source.text);
+    ck_assert_msg(result.status == RUN_RETURNED, "%s",
+                  result.complaint ? result.complaint : "it exited");
     return result;
 }
 

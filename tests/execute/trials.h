@@ -14,7 +14,7 @@ TCase *confirm_cases(void);
 
 /* Assembly in which " / " separates lines. */
 const Program *read_lines(const char *text);
-/* Fails the test unless the function returns. */
+/* Fails the test unless the function returns, with no warning but of inferred values. */
 RunResult run_to_return(const Program *program, const RunOptions *options);
 /* Runs the lines and a `ret`, and gives the text of the one output. */
 const char *run_lines(const char *text, const char *const *settings, const char *output);

@@ -97,6 +97,10 @@ static void take_remark(Cpu *cpu, const Step *step, Remark remark, uint32_t addr
     *made |= (uint8_t)(1U << remark);
     if (remark == REMARK_UNDOCUMENTED)
         assume(simulator, step);
+    else if (remark == REMARK_INFERRED)
+        warn(simulator, step,
+             arena_printf(simulator->arena, "the value of '%s' is inferred, not published",
+                          opcode_name(cpu->machine, step->op->opcode)));
     else if (remark == REMARK_UNALIGNED)
         warn(simulator, step,
              arena_printf(simulator->arena,
