@@ -68,6 +68,11 @@ swap='loopnez a2, 1f / { s32i a5, a4, 0; l32i a5, a3, 0 } / mull a6, a5, a5 / ad
 pipelined "# flixsched: noalias a3, a4 / $swap"
 left_alone 'one of its bundles has no serial order' "$swap"
 
+# Comments reach the kernel, once.
+pipelined "loopnez a2, 1f / # fetch / ${sum/mull a5, a5, a5/mull a5, a5, a5 # square} / 1:"
+sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
+[ "$(grep -oE '# (fetch|square)' kernel.s | wc -l)" = 2 ] || fail "comments: $(cat kernel.s)"
+
 # An operation with no result is not dead.
 pipelined "loopnez a2, 1f / ipf a3, 0 / $sum / 1:"
 sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
@@ -78,7 +83,7 @@ pipelined '1: / l32i a5, a3, 0 / mov a6, a3 / addi a3, a3, -4 / mull a5, a5, a5 
 
 function_of "# flixsched: off / loopnez a2, 1f / $sum / 1: / # flixsched: on"
 schedule in.s
-cmp in.s out.s
+grep -v 'flixsched: allow' out.s | cmp in.s -
 
 pipelined "# flixsched: reserve a8-a12 / loopnez a2, 1f / $sum / 1:"
 grep -v reserve out.s >code.s

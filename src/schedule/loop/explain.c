@@ -73,21 +73,44 @@ static void put_rate(Text *out, Rate rate)
         text_printf(out, ".%u", hundredths % 100 / 10);
 }
 
+/* Names each of the input's operations once, however often an unrolled chain meets it. */
+static void put_chain(Text *out, const Problem *problem)
+{
+    OpId shown[CHAIN_SHOWN];
+    unsigned count = 0;
+
+    for (uint32_t i = 0; i < problem->cycle.count; i++) {
+        const Step *step = &problem->steps.at[cycle_edge(problem, i)->from];
+        unsigned seen = 0;
+
+        while (seen < count && (shown[seen] != step->origin || step->closes))
+            seen++;
+        if (seen < count)
+            continue;
+        if (count == CHAIN_SHOWN) {
+            text_put(out, " > ...");
+            break;
+        }
+        text_printf(out, "%s%s", count ? " > " : " (",
+                    opcode_name(problem->site->machine, step->op.opcode));
+        shown[count++] = step->origin;
+    }
+    text_printf(out, ", through %s%s)", explain_carrier(problem),
+                problem->with_lone ? ", plus lone operations" : "");
+}
+
 static void put_bounds(Text *out, const Problem *problem)
 {
-    const Machine *machine = problem->site->machine;
 
     text_put(out, "\t" LOOP_COMMENT "resource bound ");
     put_rate(out, problem->resource);
-    text_printf(out, " (%s), recurrence bound ", problem->limit);
+    text_printf(out, " (%s", problem->limit);
+    if (problem->style.unroll > 1)
+        text_printf(out, ", over %u iterations", problem->style.unroll);
+    text_put(out, "), recurrence bound ");
     put_rate(out, problem->recurrence);
-    for (uint32_t i = 0; i < MIN(problem->cycle.count, CHAIN_SHOWN); i++)
-        text_printf(
-            out, "%s%s", i ? " > " : " (",
-            opcode_name(machine, problem->steps.at[cycle_edge(problem, i)->from].op.opcode));
     if (problem->cycle.count)
-        text_printf(out, "%s, through %s%s)", problem->cycle.count > CHAIN_SHOWN ? " > ..." : "",
-                    explain_carrier(problem), problem->with_lone ? ", plus lone operations" : "");
+        put_chain(out, problem);
     text_char(out, '\n');
 }
 

@@ -70,8 +70,8 @@ static void erase(Splicer *self, Span span)
         line.end++;
     if (starts_line(source, line.begin) && line.end < source->size &&
         source->text[line.end] == '\n')
-        span = (Span){line.begin, line.end + 1};
-    VEC_PUSH(self->arena, self->edits, (Edit){span, "", 0});
+        span.end = line.end + 1;
+    VEC_PUSH(self->arena, self->edits, (Edit){{line.begin, span.end}, "", 0});
 }
 
 /* Puts the lines written so far in place of a span, starting on a line of their own. */
@@ -177,6 +177,63 @@ static void put(Splicer *self, const Packets *packets, const char *target)
     put_packets(self, packets->at, packets->count, target);
 }
 
+/* A comment, and where the operation that it is about starts. */
+typedef struct Remark {
+    Span span;
+    uint32_t op_begin;
+} Remark;
+typedef VEC(Remark) Remarks;
+
+/* A comment belongs to the operation before it on its line, or else to the next one. */
+static Remarks find_remarks(const Splicer *self)
+{
+    const Program *program = self->program;
+    const char *text = program->source.text;
+    const Op *op = program->ops.at + block_first_op(program, self->body);
+    const Op *end = program->ops.at + block_end_op(program, self->body);
+    Remarks remarks = {0};
+
+    for (const Aside *aside = first_aside(program, op[-1].span.end);
+         aside_before(program, aside, program->source.size); aside++) {
+        while (op < end && op->span.begin < aside->span.begin)
+            op++;
+        const bool trails =
+            !memchr(text + op[-1].span.end, '\n', aside->span.begin - op[-1].span.end);
+        if (op == end && !trails)
+            break;
+        if (aside->kind == ASIDE_COMMENT && aside->span.end > aside->span.begin &&
+            !strstr(arena_string(self->arena, text + aside->span.begin,
+                                 aside->span.end - aside->span.begin),
+                    "flixsched"))
+            VEC_PUSH(self->arena, remarks, (Remark){aside->span, op[-trails].span.begin});
+    }
+    return remarks;
+}
+
+/* Each operation's comments go above its first copy. */
+static void put_kernel(Splicer *self, const char *target)
+{
+    const Packets *body = &self->outcome->kernel.body;
+    const Remarks remarks = find_remarks(self);
+    const bool replaces = self->site->loop && self->outcome->dispatch.remaining == NO_REG;
+
+    for (const Packet *packet = body->at; packet < body->at + body->count; packet++) {
+        for (const Op *op = packet->op; op < packet->op + packet->count; op++)
+            for (uint32_t i = 0; i < remarks.count; i++) {
+                Remark *remark = &remarks.at[i];
+
+                if (remark->op_begin != op->span.begin)
+                    continue;
+                text_printf(&self->text, "\t%.*s\n", (int)(remark->span.end - remark->span.begin),
+                            self->program->source.text + remark->span.begin);
+                remark->op_begin = NONE;
+                if (replaces)
+                    erase(self, remark->span);
+            }
+        put_packets(self, packet, 1, target);
+    }
+}
+
 /* The original no longer makes the trips that were promised, and its budget is now the kernel's. */
 static void put_heading(Splicer *self)
 {
@@ -231,7 +288,7 @@ static void put_zero_overhead(Splicer *self)
     put_packets(self, dispatch->start.at, dispatch->start.count - 1, NULL);
     put_heading(self);
     put_packets(self, &dispatch->start.at[dispatch->start.count - 1], 1, label(self, DRAIN_SUFFIX));
-    put(self, &kernel->body, NULL);
+    put_kernel(self, NULL);
     text_printf(&self->text, "%s:\n", label(self, DRAIN_SUFFIX));
     put(self, &kernel->epilogue, NULL);
     put(self, &dispatch->leave, end_label(self));
@@ -253,7 +310,7 @@ static void put_branch_closed(Splicer *self)
     put_entry(self);
     put_heading(self);
     text_printf(&self->text, "%s:\n", label(self, KERNEL_SUFFIX));
-    put(self, &self->outcome->kernel.body, label(self, KERNEL_SUFFIX));
+    put_kernel(self, label(self, KERNEL_SUFFIX));
     put(self, &self->outcome->kernel.epilogue, NULL);
     text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
     /* The original may start under a `.loc` from above the copies. */
