@@ -73,6 +73,9 @@ pipelined "loopnez a2, 1f / # fetch / ${sum/mull a5, a5, a5/mull a5, a5, a5 # sq
 sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
 [ "$(grep -oE '# (fetch|square)' kernel.s | wc -l)" = 2 ] || fail "comments: $(cat kernel.s)"
 
+# Unrolled iterations share their shift amounts, even when only the last one's shift is needed.
+pipelined 'loopnez a2, 1f / l8ui a5, a3, 0 / ssai 0 / src a5, a5, a5 / ssai 4 / slli a4, a4, 1 / 1:'
+
 # An operation with no result is not dead.
 pipelined "loopnez a2, 1f / ipf a3, 0 / $sum / 1:"
 sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s

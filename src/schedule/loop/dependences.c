@@ -104,15 +104,14 @@ static uint32_t find_uses(const Builder *self, Reg reg, Use *uses)
     return count;
 }
 
-/* Puts each use of every unrolled copy beside that of the first. */
+/* Puts the uses in the order of the body, with the unrolled copies of each together. */
 static void gather_copies(const Builder *self, Use *uses, uint32_t count)
 {
     for (uint32_t i = 1; i < count; i++) {
         const Use use = uses[i];
         uint32_t at = i;
 
-        while (self->steps[use.step].copy && at > 0 &&
-               self->steps[uses[at - 1].step].origin != self->steps[use.step].origin)
+        while (at > 0 && self->steps[uses[at - 1].step].position > self->steps[use.step].position)
             at--;
         memmove(uses + at + 1, uses + at, (i - at) * sizeof *uses);
         uses[at] = use;

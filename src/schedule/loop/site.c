@@ -65,7 +65,8 @@ static const char *read_bundle(Arena *arena, Site *site, const Bundle *bundle,
             continue;
         }
         op_add_effects(machine, &ops[i], &site->effects);
-        VEC_PUSH(arena, site->steps, (Step){.op = ops[i], .origin = origin});
+        VEC_PUSH(arena, site->steps,
+                 (Step){.op = ops[i], .origin = origin, .position = (uint16_t)site->steps.count});
     }
     return site->steps.count > BODY_LIMIT ? "its body is too long" : NULL;
 }

@@ -36,6 +36,7 @@ typedef struct Step {
     Op op;
     OpId origin;        /* NONE for one that the pipeliner added. */
     const Reach *reach; /* NULL unless it accesses memory. */
+    uint16_t position;  /* In the body's serial order. */
     uint8_t copy;       /* Which iteration of an unrolled body it belongs to. */
     bool closes;        /* It counts or repeats the kernel's passes. */
     /* A floating access takes whatever offset makes up for its pointer's updates. */
