@@ -35,9 +35,8 @@ static void assembly_error(const Span *span, Reader *reader, const char *message
 
 %token EVALUATE END LABEL HEAD ASSIGN NAME NUMBER CHARACTER STRING TEXT SUFFIX
 %token OPEN_STRING OPEN_COMMENT STRAY
-%type <Argument> operand expression
+%type <Argument> operand suffixed expression
 
-%precedence SUFFIX
 %left EITHER
 %left BOTH
 %left EQUAL UNEQUAL '<' AT_MOST '>' AT_LEAST
@@ -93,8 +92,14 @@ operands
 
 operand
     : expression
+    | suffixed
     | strings          { $$ = (Argument){.span = @1, .kind = ARGUMENT_STRING}; }
     | group            { $$ = (Argument){.span = @1, .kind = ARGUMENT_GROUP}; }
+    ;
+
+suffixed
+    : expression SUFFIX            { $$ = expression_suffix(reader, &$1, @2); }
+    | expression SUFFIX expression { $$ = expression_suffix_offset(reader, &$1, @2, &$3); }
     ;
 
 strings
@@ -117,7 +122,6 @@ expression
     | '+' expression %prec PREFIX       { $$ = expression_prefix(reader, @1, &$2); }
     | '~' expression %prec PREFIX       { $$ = expression_prefix(reader, @1, &$2); }
     | '!' expression %prec PREFIX       { $$ = expression_prefix(reader, @1, &$2); }
-    | expression SUFFIX                 { $$ = expression_suffix(reader, &$1, @2); }
     | expression EITHER expression      { $$ = APPLY(EITHER, &$1, &$3); }
     | expression BOTH expression        { $$ = APPLY(BOTH, &$1, &$3); }
     | expression EQUAL expression       { $$ = APPLY(EQUAL, &$1, &$3); }

@@ -181,6 +181,18 @@ Argument expression_suffix(Reader *reader, const Argument *operand, Span suffix)
     return nothing;
 }
 
+Argument expression_suffix_offset(Reader *reader, const Argument *operand, Span suffix,
+                                  const Argument *offset)
+{
+    const char sign = *reader_text(reader, offset->span);
+
+    if (sign != '+' && sign != '-')
+        READ_ERROR(reader, RULE_SYNTAX, offset->span, "only '+' or '-' may follow '%.*s'",
+                   QUOTED(reader, suffix));
+    const Argument whole = expression_apply(reader, OPERATOR_ADD, operand, offset);
+    return (Argument){expression_suffix(reader, &whole, suffix).sum, whole.span, ARGUMENT_SUM};
+}
+
 static Sum reduce(Reader *reader, Sum sum, Span span, unsigned *steps)
 {
     const uint32_t assignment = sum.symbol == NONE ? NONE : reader->names.at[sum.symbol].assignment;

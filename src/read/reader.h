@@ -181,6 +181,9 @@ Argument expression_apply(Reader *reader, Operator operation, const Argument *le
                           const Argument *right);
 Argument expression_prefix(Reader *reader, Span sign, const Argument *operand);
 Argument expression_suffix(Reader *reader, const Argument *operand, Span suffix);
+/* `table@h + 3` is `(table + 3)@h`. */
+Argument expression_suffix_offset(Reader *reader, const Argument *operand, Span suffix,
+                                  const Argument *offset);
 Sum argument_sum(Reader *reader, const Argument *argument);
 /* False, with an error, unless it is a number already. */
 bool argument_number(Reader *reader, const Argument *argument, int64_t *number);

@@ -13,6 +13,9 @@ big = 1 << 11
 	const16 a2, 0x12345678@l
 	const16 a2, table + 16@H
 	const16 a2, table@l
+	const16 a2, table@h+11
+	const16 a2, table@l-8+2
+	const16 a2, 0x1ffff@h + 1
 	movi a2, table + eight
 	movi a2, length
 	.set four, 5
