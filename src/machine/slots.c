@@ -40,7 +40,8 @@ uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned co
 
         for (unsigned slot = 0; slot < count && admits; slot++)
             admits = allowed[slot] & slot_bit(format, slot);
-        formats |= (uint32_t)admits << id;
+        if (admits)
+            formats |= 1U << id;
     }
     return formats;
 }

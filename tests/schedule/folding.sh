@@ -8,19 +8,19 @@ body="$step / $step / $step / $step / retw"
 
 # In place: the loads run ahead on a copy of the pointer.
 given ".global f / .type f, @function / f: entry a1, 32 / $body"
-schedule
+schedule -O2
 has out.s 'ivp_lv2nx8_i v[0-9]+, a[0-9]+, 192'
 [ "$(figure cycles after)" -le 10 ] || fail "$(cat summary out.s)"
 
 # With no free register there is no copy.
 given "f: entry a1, 32 / $body"
-schedule
+schedule -O2
 lacks out.s ', 192'
 
 # An old value that is still at hand needs none, but the offset must be encodable.
 given 'addi a4, a2, 8 / l32i a5, a4, 4 / ret'
-schedule
+schedule -O2
 has out.s 'l32i a5, a2, 12'
 given 'addi a4, a2, -8 / l32i a5, a4, 4 / ret'
-schedule
+schedule -O2
 has out.s 'l32i a5, a4, 4'
