@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	src/api/host.c src/api/host.h \
 	src/api/import.c \
 	src/api/job.c src/api/job.h \
+	src/api/long_jumps.c src/api/long_jumps.h \
 	src/api/run_files.c \
 	src/api/schedule_file.c \
 	src/api/slot_names.c src/api/slot_names.h \

@@ -1,5 +1,6 @@
 #include "api/verify_files.h"
 
+#include "api/long_jumps.h"
 #include "base/parallel.h"
 #include "execute/witness.h"
 #include "prove/prove.h"
@@ -195,8 +196,9 @@ Verification verify_files(Arena *arena, const Program *before, const Program *af
     Verifier verifier = {
         arena, pairing_compute(arena, before, after), liveness_compute(arena, before),
         .outcomes = NEW(arena, Outcome, before->functions.count), .diagnostics = diagnostics};
-    const Discrepancies discrepancies = statics_compare(arena, &verifier.pairing);
+    Discrepancies discrepancies = statics_compare(arena, &verifier.pairing);
 
+    long_jumps_compare(arena, &verifier.pairing, &discrepancies);
     for (uint32_t i = 0; i < discrepancies.count; i++) {
         const Discrepancy *found = &discrepancies.at[i];
         const Verdict verdict = found->certain ? VERDICT_REFUTED : VERDICT_UNDECIDED;

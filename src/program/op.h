@@ -15,6 +15,7 @@ typedef enum OpFlag {
     OP_SPELLED = 1 << 4,   /* Written as an alias, or in the form `rsr a2, sar`. */
     OP_DISPLACED = 1 << 5, /* With OP_REWRITTEN: the immediates changed too. */
     OP_FAR = 1 << 6,       /* With OP_RELAXED: even the wide form does not reach its label. */
+    OP_SCRATCH = 1 << 7,   /* The assembler may overwrite the register after its operands. */
 } OpFlag;
 
 typedef struct Op {

@@ -91,7 +91,6 @@ static bool read_operands(Reader *reader, Draft *draft)
     Op *op = &draft->op;
     const Opcode *info = op_info(reader->machine, op);
     const unsigned missing = info->operand_count + draft->scratch - draft->count;
-    Reg scratch;
 
     if (missing > (info->traits & TRAIT_OPTIONAL ? 1 : 0)) {
         report_count(reader, draft);
@@ -101,8 +100,9 @@ static bool read_operands(Reader *reader, Draft *draft)
         const Argument *argument = &reader->arguments.at[i];
 
         if (i >= info->operand_count) {
-            if (!read_register(reader, op, &(Operand){.file = FILE_AR}, i, &scratch))
+            if (!read_register(reader, op, &(Operand){.file = FILE_AR}, i, &op->reg[i]))
                 return false;
+            op->flags |= OP_SCRATCH;
         } else if (info->operand[i].kind == OPERAND_REGISTER) {
             if (!read_register(reader, op, &info->operand[i], i, &op->reg[i]))
                 return false;
@@ -124,7 +124,8 @@ static OpcodeId find_spelling(const Reader *reader, Draft *draft, const char *na
     if (!alias)
         return opcode;
     draft->op.flags |= OP_SPELLED;
-    draft->scratch = alias->scratch_operands;
+    const unsigned room = OPERAND_LIMIT - reader->machine->opcodes[alias->opcode].operand_count;
+    draft->scratch = MIN(alias->scratch_operands, room);
     return alias->opcode;
 }
 
@@ -188,7 +189,7 @@ static void keep_immediates(Reader *reader, Draft *draft)
     }
 }
 
-void operation_add(Reader *reader, bool has_scratch)
+void operation_add(Reader *reader)
 {
     const OpId id = reader->program->ops.count++;
     Op *op = &reader->program->ops.at[id];
@@ -200,7 +201,8 @@ void operation_add(Reader *reader, bool has_scratch)
         const uint32_t mark = reader_mark(reader, MARK_OPERATION, id);
 
         reader->marks.at[mark].is_control = info->traits & TRAIT_CONTROL;
-        if (has_scratch || (info->relax == RELAX_CALL && reader_in_mode(reader, REGION_LONGCALLS)))
+        if (op->flags & OP_SCRATCH ||
+            (info->relax == RELAX_CALL && reader_in_mode(reader, REGION_LONGCALLS)))
             op->flags |= OP_LONG;
     }
     bundle_take(reader);
@@ -225,7 +227,7 @@ void operation_read(Reader *reader)
         operation_disown(reader, &draft.op, invalid || reader->faulty);
     }
     *operation_next(reader) = draft.op;
-    operation_add(reader, draft.scratch > 0);
+    operation_add(reader);
 }
 
 void operation_invalid(Reader *reader, Span span)
@@ -234,5 +236,5 @@ void operation_invalid(Reader *reader, Span span)
 
     operation_disown(reader, &op, true);
     *operation_next(reader) = op;
-    operation_add(reader, false);
+    operation_add(reader);
 }

@@ -225,7 +225,7 @@ static inline Op *operation_next(Reader *reader)
     VEC_RESERVE(reader->arena, reader->program->ops, 1);
     return &reader->program->ops.at[reader->program->ops.count];
 }
-void operation_add(Reader *reader, bool has_scratch);
+void operation_add(Reader *reader);
 /* Stands in for a statement that could not be parsed. */
 void operation_invalid(Reader *reader, Span span);
 

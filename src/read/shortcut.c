@@ -209,7 +209,7 @@ static const char *take_operation(Reader *reader, const char *head, const char *
     if (name)
         op->symbol = sum_split(reader, name_value(reader, span_between(reader, name, end)),
                                &op->imm[info->immediate_count - 1]);
-    operation_add(reader, false);
+    operation_add(reader);
     return at;
 }
 

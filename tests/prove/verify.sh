@@ -65,3 +65,10 @@ verdict 3 'may not be the same' "$f / jx a2 / $cases / $table .word 1b, 2b" \
     "$f / jx a2 / $cases / $table .word 2b, 1b"
 verdict 3 'byte at' "$f / nop / .byte 1, 2, 3 / ret" "$f / nop / .byte 1, 2, 4 / ret"
 verdict 0 '^proved' "$f / nop / .byte 1, 2, 3 / ret" "$f / nop.n / .byte 1, 2, 3 / ret"
+
+# The assembler may overwrite the register of a long jump.
+verdict 3 'may overwrite a8' "$f / j g" "$f / j.l g, a8"
+verdict 3 'may overwrite a0' "$f / j.l g, a8" "$f / j.l g, a0"
+verdict 0 '^proved' "$f / mov a2, a3 / j.l g, a8" "$f / or a2, a3, a3 / j.l g, a8"
+verdict 3 'may overwrite a3' "$f / j 1f / 1: mov a2, a3 / ret" "$f / j.l 1f, a3 / 1: mov a2, a3 / ret"
+verdict 0 '^proved' "$f / j 1f / 1: movi a3, 1 / ret" "$f / j.l 1f, a3 / 1: movi a3, 1 / ret"

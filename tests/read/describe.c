@@ -74,7 +74,8 @@ static void describe_op(const Program *program, const Op *op, Text *out)
                          operand->immediate + 1 == info->immediate_count ? op->symbol : NONE,
                          op->imm[operand->immediate], out);
     }
-    describe_flags(op->flags, "literal relaxed invalid rewritten spelled displaced far", out);
+    describe_flags(op->flags, "literal relaxed invalid rewritten spelled displaced far scratch",
+                   out);
     const unsigned count = op->flags & OP_RELAXED ? relax_expand(machine, op, expansion) : 0;
     for (unsigned i = 0; i < count; i++)
         text_printf(out, "%s%s", i ? "+" : " = ", opcode_name(machine, expansion[i].opcode));

@@ -23,7 +23,7 @@ static const char *bundle_fault(const Program *program)
         end = bundle->span.end;
     }
     for (OpId id = 0; id < program->ops.count; id++)
-        if (program->ops.at[id].flags >= 2 * OP_FAR)
+        if (program->ops.at[id].flags >= 2 * OP_SCRATCH)
             return "an operation keeps one of the reader's own flags";
     return next == program->ops.count ? NULL : "an operation is in no bundle";
 }
