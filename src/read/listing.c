@@ -164,7 +164,6 @@ static void write_symbol(Listing *listing, const Row *row)
     Reader *reader = listing->reader;
     Text *name = &reader->spelling;
 
-    listing->symbol = row;
     if (*row->text.at == '.') /* A section or a local label. */
         return;
     name->count = 0;
@@ -192,27 +191,36 @@ static const char *address_of(const Listing *listing, const Row *row)
     return arena_string(arena, text->at, text->count);
 }
 
-static void write_row(Listing *listing, const Row *row)
+/* The next line of the text stands for this row. */
+static void begin_line(Listing *listing, const Row *row)
 {
     Source *source = &listing->reader->program->source;
 
+    VEC_PUSH(listing->reader->arena, source->origins,
+             (Origin){listing->out.count,
+                      {.file = source->name, .line = row->line},
+                      row->kind == ROW_DATA ? NULL : address_of(listing, row)});
+}
+
+static void write_row(Listing *listing, const Row *row)
+{
     if (row->kind == ROW_RELOCATION)
         return;
-    const uint32_t begin = listing->out.count;
+    if (row->kind == ROW_SYMBOL)
+        listing->symbol = row;
+    /* The label is ours, so it stays off the line that diagnostics quote. */
     if (row->is_target) {
+        begin_line(listing, row);
         write_label(listing, row->address);
-        text_char(&listing->out, ':');
+        text_put(&listing->out, ":\n");
     }
+    begin_line(listing, row);
     if (row->kind == ROW_SYMBOL)
         write_symbol(listing, row);
     else if (row->kind == ROW_CODE)
         write_code(listing, row);
     else
         text_put(&listing->out, "\t.byte\t0\n");
-    VEC_PUSH(listing->reader->arena, source->origins,
-             (Origin){begin,
-                      {.file = source->name, .line = row->line},
-                      row->kind == ROW_DATA ? NULL : address_of(listing, row)});
 }
 
 static void write_section(Listing *listing)

@@ -48,4 +48,5 @@ for flags in -d -dr '-drC --no-show-raw-insn'; do
     xtensa-lx106-elf-objdump $flags "$library" >library.lst
     expect 0 "$FLIXSCHED" check library.lst
     has stdout '\(at [0-9a-f]+ <[a-z_]+\+0x'
+    lacks stdout '\| \.L[0-9a-f]+\.[0-9]+:'
 done
