@@ -5,6 +5,7 @@ libtables_la_SOURCES =
 
 libtables_la_SOURCES += \
 	src/base/arena.c src/base/arena.h \
+	src/base/bisect.h \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/hash.h \
 	src/base/parallel.c src/base/parallel.h \

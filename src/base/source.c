@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/bisect.h"
+
 #include <string.h>
 
 /* The number, from 0, of the line that holds the offset. */
@@ -17,28 +19,17 @@ static uint32_t line_at(Locator *locator, uint32_t offset)
         if (newline)
             VEC_PUSH(locator->arena, locator->line_starts, locator->scanned);
     }
-    uint32_t low = 0, high = locator->line_starts.count;
-    while (high - low > 1) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        *(locator->line_starts.at[middle] <= offset ? &low : &high) = middle;
-    }
-    return low;
+    uint32_t after;
+    BISECT(after, locator->line_starts.count, locator->line_starts.at[after] <= offset);
+    return after - 1;
 }
 
 static const Origin *origin_at(const Source *source, uint32_t offset)
 {
-    uint32_t low = 0, high = source->origins.count;
+    uint32_t after;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (source->origins.at[middle].begin <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? &source->origins.at[low - 1] : NULL;
+    BISECT(after, source->origins.count, source->origins.at[after].begin <= offset);
+    return after ? &source->origins.at[after - 1] : NULL;
 }
 
 Position source_locate(Locator *locator, uint32_t offset)

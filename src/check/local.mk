@@ -8,14 +8,6 @@ libcore_la_SOURCES += \
 	src/check/placement.c \
 	src/check/ports.c \
 	src/check/stale.c \
-	src/check/streams.c \
-	src/program/chains.c src/program/chains.h \
-	src/program/flights.h \
-	src/program/flow.c src/program/flow.h \
-	src/program/loops.c src/program/loops.h \
-	src/program/nest.c src/program/nest.h \
-	src/program/scoreboard.c \
-	src/program/territory.c src/program/territory.h \
-	src/program/timing.c src/program/timing.h
+	src/check/streams.c
 
 dist_doc_DATA += docs/rules.md

@@ -4,19 +4,9 @@
 /* The first block that starts at a label or after it. */
 static BlockId block_from(const Program *program, const Symbol *label)
 {
-    BlockId low = 0, high = program->blocks.count;
-
     if (label->kind == SYMBOL_CODE && label->block != NONE)
         return label->block;
-    while (low < high) {
-        const BlockId middle = low + (high - low) / 2;
-
-        if (block_bundles(program, &program->blocks.at[middle])->span.begin < label->span.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return first_block_from(program, label->span.begin);
 }
 
 static void report_label(const Checker *checker, const Bundle *bundle, const Op *loop,

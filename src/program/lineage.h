@@ -28,7 +28,7 @@ typedef struct Lineages {
     const Annotation *annotation[LINEAGE_VALUE_LIMIT];
 } Lineages;
 
-Lineages lineages_compute(Arena *arena, const Program *program, FunctionId function);
+Lineages lineages_compute(Arena *arena, const Program *program, FunctionId id);
 /* The state at the start of a block; all zeros in a function with no annotation. */
 LineageState lineages_at(const Lineages *lineages, BlockId block);
 /* Steps over `count` operations that issue together. */

@@ -29,7 +29,7 @@ typedef struct Edit {
 
 /* The edit that replaces a block's bundles with packets. Each aside in the block is written once.
  */
-Edit print_block(Arena *arena, const Program *program, BlockId block, const Packet *packets,
+Edit print_block(Arena *arena, const Program *program, BlockId id, const Packet *packets,
                  uint32_t count);
 
 /* Whether the aside starts its line, and only space lies between it and `at`. */

@@ -1,5 +1,7 @@
 #include "program/program.h"
 
+#include "base/bisect.h"
+
 const Op *block_control(const Program *program, const Block *block)
 {
     const Bundle *last = block_last_bundle(program, block);
@@ -13,20 +15,13 @@ const Op *block_control(const Program *program, const Block *block)
 
 OpId block_op_written_at(const Program *program, const Block *block, Span span)
 {
-    OpId low = block_first_op(program, block),
-         high = span.end > span.begin ? block_end_op(program, block) : low;
+    const OpId first = block_first_op(program, block);
+    const uint32_t count = span.end > span.begin ? block_end_op(program, block) - first : 0;
+    const Op *ops = program->ops.at + first;
+    uint32_t at;
 
-    while (low < high) {
-        const OpId middle = low + (high - low) / 2;
-
-        if (program->ops.at[middle].span.begin == span.begin)
-            return middle;
-        if (program->ops.at[middle].span.begin < span.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NONE;
+    BISECT(at, count, ops[at].span.begin < span.begin);
+    return at < count && ops[at].span.begin == span.begin ? first + at : NONE;
 }
 
 uint32_t block_bytes(const Program *program, const Block *block)
@@ -38,41 +33,31 @@ uint32_t block_bytes(const Program *program, const Block *block)
     return bytes;
 }
 
-BlockId block_holding(const Program *program, uint32_t offset)
+BlockId first_block_from(const Program *program, uint32_t offset)
 {
-    BlockId low = 0, high = program->blocks.count;
+    BlockId id;
 
-    while (high - low > 1) {
-        const BlockId middle = low + (high - low) / 2;
-
-        *(block_bundles(program, &program->blocks.at[middle])->span.begin <= offset ? &low
-                                                                                    : &high) =
-            middle;
-    }
-    return low;
+    BISECT(id, program->blocks.count,
+           block_bundles(program, &program->blocks.at[id])->span.begin < offset);
+    return id;
 }
 
-uint32_t block_first_annotation(const Program *program, BlockId block)
+BlockId block_holding(const Program *program, uint32_t offset)
 {
-    uint32_t low = 0, high = program->annotations.count;
+    const BlockId after = first_block_from(program, offset + 1);
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (program->annotations.at[middle].block < block)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return after ? after - 1 : 0;
 }
 
 const Annotation *block_annotation(const Program *program, BlockId block, AnnotationKind kind)
 {
-    for (uint32_t i = block_first_annotation(program, block);
-         i < program->annotations.count && program->annotations.at[i].block == block; i++)
-        if (program->annotations.at[i].kind == kind && !program->annotations.at[i].for_function)
-            return &program->annotations.at[i];
+    const Annotation *annotations = program->annotations.at;
+    uint32_t at;
+
+    BISECT(at, program->annotations.count, annotations[at].block < block);
+    for (; at < program->annotations.count && annotations[at].block == block; at++)
+        if (annotations[at].kind == kind && !annotations[at].for_function)
+            return &annotations[at];
     return NULL;
 }
 
@@ -85,15 +70,8 @@ const char *function_name(const Program *program, FunctionId function)
 
 uint32_t first_aside_from(const Program *program, uint32_t offset)
 {
-    uint32_t low = 0, high = program->asides.count;
+    uint32_t at;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (program->asides.at[middle].span.begin < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    BISECT(at, program->asides.count, program->asides.at[at].span.begin < offset);
+    return at;
 }

@@ -158,10 +158,10 @@ const Op *block_control(const Program *program, const Block *block);
 /* The block's operation that was written there, or NONE. */
 OpId block_op_written_at(const Program *program, const Block *block, Span span);
 uint32_t block_bytes(const Program *program, const Block *block);
+/* The first block that starts at or after a place in the text, or the number of blocks. */
+BlockId first_block_from(const Program *program, uint32_t offset);
 /* The last block that starts at or before a place in the text; the first if there is none. */
 BlockId block_holding(const Program *program, uint32_t offset);
-/* The index of the first annotation on this block or a later one. */
-uint32_t block_first_annotation(const Program *program, BlockId block);
 /* The annotation of that kind on the block, or NULL; never a function's budget. */
 const Annotation *block_annotation(const Program *program, BlockId block, AnnotationKind kind);
 /* The index of the first aside that starts at or after a place in the text. */

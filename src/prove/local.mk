@@ -1,6 +1,5 @@
 libcore_la_SOURCES += \
 	src/api/verify_files.c src/api/verify_files.h \
-	src/program/pairing.c src/program/pairing.h \
 	src/prove/agree.c \
 	src/prove/cuts.c src/prove/cuts.h \
 	src/prove/edges.c src/prove/edges.h \

@@ -1,5 +1,7 @@
 #include "prove/names.h"
 
+#include "base/bisect.h"
+
 typedef enum NameKind { NAME_SHARED, NAME_REGION, NAME_ALONE } NameKind;
 
 SymbolId names_namesake(const Pairing *pairing, Side side, SymbolId symbol)
@@ -73,18 +75,11 @@ Value names_symbol(Terms *terms, const Pairing *pairing, Side side, SymbolId sym
 /* The item of a literal that is a symbol's value, or NULL. It follows the literal's label. */
 static const Datum *find_literal(const Data *data, const Symbol *label, uint32_t address)
 {
-    uint32_t low = 0, high = data->items.count;
+    uint32_t at;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (data->items.at[middle].span.end <= label->span.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < data->items.count && data->items.at[low].section == label->section; low++) {
-        const Datum *item = &data->items.at[low];
+    BISECT(at, data->items.count, data->items.at[at].span.end <= label->span.begin);
+    for (; at < data->items.count && data->items.at[at].section == label->section; at++) {
+        const Datum *item = &data->items.at[at];
 
         if (item->address >= address)
             return item->address == address && item->kind == DATUM_VALUE ? item : NULL;

@@ -1,5 +1,6 @@
 #include "prove/statics.h"
 
+#include "base/bisect.h"
 #include "prove/names.h"
 
 #include <stdlib.h>
@@ -59,22 +60,15 @@ static Pieces *sort_pieces(Arena *arena, const Data *data)
 static uint32_t position_of(const Comparison *comparison, Side side, const Symbol *symbol)
 {
     const Pieces *pieces = &comparison->pieces[side][symbol->section];
-    uint32_t low = 0, high = pieces->count;
+    uint32_t after;
 
     if (!(comparison->pairing->program[side]->data.sections.at[symbol->section].flags &
           SECTION_CODE))
         return symbol->value;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (pieces->at[middle].item->address < symbol->value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0)
+    BISECT(after, pieces->count, pieces->at[after].item->address < symbol->value);
+    if (after == 0)
         return 0;
-    const Piece *last = &pieces->at[low - 1];
+    const Piece *last = &pieces->at[after - 1];
 
     return last->start + MIN(last->item->size, symbol->value - last->item->address);
 }

@@ -1,4 +1,5 @@
 /* Finds what each annotation applies to, and completes the asides. */
+#include "base/bisect.h"
 #include "read/reader.h"
 
 #include <stdlib.h>
@@ -6,17 +7,10 @@
 /* The first bundle that ends after an offset. */
 static BundleId bundle_reaching(const Program *program, uint32_t offset)
 {
-    BundleId low = 0, high = program->bundles.count;
+    BundleId id;
 
-    while (low < high) {
-        const BundleId middle = low + (high - low) / 2;
-
-        if (program->bundles.at[middle].span.end <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    BISECT(id, program->bundles.count, program->bundles.at[id].span.end <= offset);
+    return id;
 }
 
 static bool on_one_line(const Program *program, uint32_t from, uint32_t to)

@@ -1,16 +1,13 @@
 /* Cuts the bundles into blocks and functions, and names them. */
+#include "base/bisect.h"
 #include "read/reader.h"
 
 BlockId block_of_bundle(const Program *program, BundleId bundle)
 {
-    BlockId low = 0, high = program->blocks.count;
+    BlockId after;
 
-    while (high - low > 1) {
-        const BlockId middle = low + (high - low) / 2;
-
-        *(program->blocks.at[middle].first_bundle <= bundle ? &low : &high) = middle;
-    }
-    return low;
+    BISECT(after, program->blocks.count, program->blocks.at[after].first_bundle <= bundle);
+    return after ? after - 1 : 0;
 }
 
 typedef struct {

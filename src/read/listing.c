@@ -1,6 +1,7 @@
 /* Writes a listing as assembly, so that one grammar reads both. */
 #include "read/listing.h"
 
+#include "base/bisect.h"
 #include "program/relax.h"
 
 typedef struct {
@@ -78,21 +79,14 @@ static Slice operations_of(const Row *row)
 
 static void flag_target(Listing *listing, uint32_t address)
 {
-    uint32_t low = 0, high = listing->rows.count;
+    uint32_t row;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (listing->rows.at[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == listing->rows.count)
+    BISECT(row, listing->rows.count, listing->rows.at[row].address < address);
+    if (row == listing->rows.count)
         listing->beyond = MIN(listing->beyond, address);
-    for (; low < listing->rows.count && listing->rows.at[low].address == address; low++) {
-        if (listing->rows.at[low].kind == ROW_CODE || listing->rows.at[low].kind == ROW_DATA) {
-            listing->rows.at[low].is_target = true;
+    for (; row < listing->rows.count && listing->rows.at[row].address == address; row++) {
+        if (listing->rows.at[row].kind == ROW_CODE || listing->rows.at[row].kind == ROW_DATA) {
+            listing->rows.at[row].is_target = true;
             return;
         }
     }

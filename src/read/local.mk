@@ -1,6 +1,4 @@
 libcore_la_SOURCES += \
-	src/program/data.c src/program/data.h \
-	src/program/relax.c src/program/relax.h \
 	src/read/admit.c \
 	src/read/annotate.c \
 	src/read/blocks.c \
@@ -10,7 +8,7 @@ libcore_la_SOURCES += \
 	src/read/declare.c \
 	src/read/directive.h \
 	src/read/directives.c \
-	src/read/edges.c \
+	src/read/successors.c \
 	src/read/emit.c \
 	src/read/expand.c \
 	src/read/expand.h \
@@ -29,7 +27,7 @@ libcore_la_SOURCES += \
 	src/read/listing_rows.c \
 	src/read/macros.c \
 	src/read/markers.c \
-	src/read/names.c \
+	src/read/definitions.c \
 	src/read/operation.c \
 	src/read/preprocess.c \
 	src/read/protect.c \

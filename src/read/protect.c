@@ -1,4 +1,5 @@
 /* Finds code whose size or layout the program observes, and so must not change. */
+#include "base/bisect.h"
 #include "read/reader.h"
 
 #include <stdlib.h>
@@ -39,20 +40,15 @@ static void list_sites(Reader *reader)
 /* The first site at or after an address. */
 static uint32_t site_from(Reader *reader, uint16_t section, int64_t address)
 {
-    uint32_t low = 0, high = reader->program->bundles.count;
+    uint32_t at;
 
     if (!reader->sites)
         list_sites(reader);
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        const Site *site = &reader->sites[middle];
-
-        if (site->section < section || (site->section == section && site->address < address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const Site *sites = reader->sites;
+    BISECT(at, reader->program->bundles.count,
+           sites[at].section < section ||
+               (sites[at].section == section && sites[at].address < address));
+    return at;
 }
 
 /* The label's mark, if it is in a section with code. */
@@ -102,17 +98,10 @@ static void observe_offset(Reader *reader, Sum sum)
 /* The first function that starts after a bundle. */
 static uint32_t function_after(const Reader *reader, BundleId bundle)
 {
-    uint32_t low = 0, high = reader->function_starts.count;
+    uint32_t at;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (reader->function_starts.at[middle] <= bundle)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    BISECT(at, reader->function_starts.count, reader->function_starts.at[at] <= bundle);
+    return at;
 }
 
 static Stretch function_around(const Reader *reader, BundleId bundle)

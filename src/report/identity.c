@@ -1,5 +1,6 @@
 #include "report/identity.h"
 
+#include "base/bisect.h"
 #include "report/escape.h"
 
 enum { CODE_LIMIT = 400 };
@@ -7,17 +8,10 @@ enum { CODE_LIMIT = 400 };
 /* The last operation that starts at or before the offset, or NONE. */
 static OpId op_at(const Program *program, uint32_t offset)
 {
-    uint32_t low = 0, high = program->ops.count;
+    OpId after;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (program->ops.at[middle].span.begin <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? low - 1 : NONE;
+    BISECT(after, program->ops.count, program->ops.at[after].span.begin <= offset);
+    return after ? after - 1 : NONE;
 }
 
 static uint32_t function_start(const Program *program, const Function *function)
@@ -40,17 +34,11 @@ FunctionId diagnostic_function(const Program *program, const Diagnostic *diagnos
 {
     if (!is_about(program, diagnostic))
         return NONE;
-    uint32_t low = 0, high = program->functions.count;
+    FunctionId after;
 
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (function_start(program, &program->functions.at[middle]) <= diagnostic->span.begin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? low - 1 : NONE;
+    BISECT(after, program->functions.count,
+           function_start(program, &program->functions.at[after]) <= diagnostic->span.begin);
+    return after ? after - 1 : NONE;
 }
 
 void diagnostic_code(const Program *program, const Diagnostic *diagnostic, Text *out)

@@ -3,7 +3,7 @@ libcore_la_SOURCES += \
 	src/report/baseline_file.c src/report/baseline_file.h \
 	src/report/diagram.c src/report/diagram.h \
 	src/report/escape.c src/report/escape.h \
-	src/report/facts.c src/report/facts.h \
+	src/report/gather_facts.c src/report/facts.h \
 	src/report/findings.c src/report/findings.h \
 	src/report/findings_json.c \
 	src/report/findings_sarif.c \

@@ -1,9 +1,7 @@
 libcore_la_SOURCES += \
-	src/api/audit.c src/api/audit.h \
-	src/api/pipeline.c src/api/pipeline.h \
 	src/schedule/address.c src/schedule/address.h \
+	src/schedule/all_blocks.c \
 	src/schedule/block.c src/schedule/block.h \
-	src/schedule/blocks.c \
 	src/schedule/bound.c \
 	src/schedule/compact.c \
 	src/schedule/depend.c \

@@ -71,14 +71,6 @@ Op reach_best_form(const Pass *pass, BlockId id, const Op *op)
     return best;
 }
 
-/* The first block that starts after a label. */
-static BlockId block_from(const Program *program, uint32_t offset)
-{
-    const BlockId id = block_holding(program, offset);
-
-    return id + (block_bundles(program, &program->blocks.at[id])->span.begin < offset);
-}
-
 const bool *reach_tight_blocks(Arena *arena, const Program *program, const ScheduleOptions *options)
 {
     const Machine *machine = program->machine;
@@ -104,7 +96,7 @@ const bool *reach_tight_blocks(Arena *arena, const Program *program, const Sched
             if (reaches(machine, in_braces ? info->form[FORM_BUNDLED] : op->opcode,
                         span * worst_growth(options)))
                 continue;
-            const BlockId other = block_from(program, target->span.begin);
+            const BlockId other = first_block_from(program, target->span.begin);
             opened[MIN(id, other)]++;
             opened[MAX(id + 1, other)]--;
         }
@@ -137,8 +129,8 @@ static Candidate candidate_at(const Pass *pass, BlockId id)
         (pass->tight && pass->tight[id]))
         return (Candidate){0};
     return (Candidate){
-        id, target->block != NONE ? target->block : block_from(program, target->span.begin), op,
-        (int64_t)target->value - last_bundle_address(program, block), false};
+        id, target->block != NONE ? target->block : first_block_from(program, target->span.begin),
+        op, (int64_t)target->value - last_bundle_address(program, block), false};
 }
 
 /* Widening one line may put others out of reach, so sizes are followed here until they settle. */

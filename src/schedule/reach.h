@@ -6,7 +6,7 @@
 
 /* The control transfer that ends the block, in the form that the scheduler should start from: the
  * plain one if it is near, the wide one if only that reaches. */
-Op reach_best_form(const Pass *pass, BlockId block, const Op *op);
+Op reach_best_form(const Pass *pass, BlockId id, const Op *op);
 
 /* By block: whether growth there might put a target out of the reach of a line that the assembler
  * cannot relax. */

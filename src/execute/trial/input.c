@@ -1,5 +1,6 @@
 #include "execute/trial/input.h"
 
+#include "base/bisect.h"
 #include "base/hash.h"
 #include "execute/bytes.h"
 
@@ -52,17 +53,10 @@ void input_assign(Input *input, const Input *from)
 /* The first setting whose key is not less. */
 static uint32_t position(const Input *input, Key key)
 {
-    uint32_t low = 0;
+    uint32_t at;
 
-    for (uint32_t high = input->settings.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (input->settings.at[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    BISECT(at, input->settings.count, input->settings.at[at].key < key);
+    return at;
 }
 
 uint32_t input_value(const Input *input, Key key)

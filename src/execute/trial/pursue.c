@@ -1,3 +1,4 @@
+/* Finds the goal of a trial, and pursues it; search.h has the idea. */
 #include "execute/trial/search.h"
 
 #include "base/hash.h"

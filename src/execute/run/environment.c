@@ -1,3 +1,4 @@
+/* What a running program meets outside the core: memory, the console, counters and faults. */
 #include "execute/run/simulator.h"
 
 enum { CONSOLE_LIMIT = 1 << 28, STACK_REACH = 0x10000 };

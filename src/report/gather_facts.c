@@ -1,3 +1,4 @@
+/* Gathers the facts of facts.h for one function. */
 #include "report/facts.h"
 
 #include "report/path_bounds.h"
