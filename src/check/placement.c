@@ -60,15 +60,11 @@ static uint32_t lone_formats(const Machine *machine, const Op *op, bool with_lik
 static uint32_t admitting_formats(const Checker *checker, const Bundle *bundle, bool with_likely)
 {
     const Op *ops = bundle_ops(checker->program, bundle);
-    SlotSet allowed[BUNDLE_LIMIT];
 
-    if (bundle->op_count > BUNDLE_LIMIT)
-        return 0;
     if (bundle->op_count == 1)
         return lone_formats(checker->machine, ops, with_likely) & named_formats(bundle);
-    for (unsigned i = 0; i < bundle->op_count; i++)
-        allowed[i] = op_slots(checker->machine, &ops[i], with_likely);
-    return slots_admit(checker->machine, allowed, bundle->op_count) & named_formats(bundle);
+    return ops_formats(checker->machine, ops, bundle->op_count, with_likely) &
+           named_formats(bundle);
 }
 
 /* Places the operations in the likeliest way that keeps the most of what the user wrote. */

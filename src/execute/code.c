@@ -63,9 +63,7 @@ static void decode_access(const Code *code, const Opcode *info, Step *step)
 {
     const Op *op = step->op;
 
-    if (code->linker.literal && op->symbol != NONE && info->action == ACTION_LOAD &&
-        info->operand[info->memory.base_operand].kind == OPERAND_LABEL &&
-        code->program->symbols.at[op->symbol].kind == SYMBOL_LITERAL) {
+    if (code->linker.literal && op_loads_literal(code->program, op)) {
         step->kind = ACTION_COPY;
         step->a_plus = code->linker.literal(code->linker.context, op->symbol, op->imm[0]);
         return;

@@ -29,10 +29,7 @@ static bool forms_address(const Opcode *info, unsigned operand)
 static uint64_t hash_inputs(Cpu *cpu, const Step *step)
 {
     const Opcode *info = op_info(cpu->machine, step->op);
-    const OpcodeId family = info->form[FORM_OFFSET]  ? info->form[FORM_OFFSET]
-                            : info->form[FORM_PLAIN] ? info->form[FORM_PLAIN]
-                                                     : step->op->opcode;
-    uint64_t hash = hash_scramble(family + 1U);
+    uint64_t hash = hash_scramble(op_family(cpu->machine, step->op) + 1U);
 
     cpu->hashed |= UINT64_C(1) << hash % 64;
     if (cpu->anonymous_hashes)

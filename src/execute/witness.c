@@ -30,10 +30,8 @@ static uint32_t literal_value(void *context, SymbolId symbol, int32_t offset)
 
 static RegSet registers_named(const Program *program)
 {
-    Effects effects = {0};
+    const Effects effects = ops_effects(program->machine, program->ops.at, program->ops.count);
 
-    for (OpId i = 0; i < program->ops.count; i++)
-        op_add_effects(program->machine, &program->ops.at[i], &effects);
     return regset_or(effects.reads, effects.writes);
 }
 

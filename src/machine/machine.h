@@ -70,7 +70,6 @@ typedef uint64_t SlotSet;
 typedef struct Format {
     StringId name;
     uint8_t bytes, slot_count, first_slot;
-    StringId slot_class[BUNDLE_LIMIT];
 } Format;
 
 typedef enum RangeKind { RANGE_UNKNOWN, RANGE_STEPPED, RANGE_LISTED } RangeKind;
@@ -239,7 +238,6 @@ typedef struct MemoryRegion {
     X(accumulate_ports, "accumulate-ports")                                                        \
     X(row_bytes, "row-bytes")                                                                      \
     X(loop_buffer_bytes, "loop-buffer-bytes")                                                      \
-    X(physical_registers, "physical-registers")                                                    \
     X(stack_top, "stack-top")                                                                      \
     X(write_buffer_entries, "write-buffer-entries")                                                \
     X(off_core_load_cycles, "off-core-load-cycles")                                                \

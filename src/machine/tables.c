@@ -109,9 +109,8 @@ static void read_set(TableReader *reader)
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const uint32_t old = *fields[i];
-        const bool is_wiring = fields[i] == &machine->row_bytes ||
-                               fields[i] == &machine->physical_registers ||
-                               fields[i] == &machine->read_port_stage;
+        const bool is_wiring =
+            fields[i] == &machine->row_bytes || fields[i] == &machine->read_port_stage;
         const uint32_t high = fields[i] == &machine->stack_top ? UINT32_MAX : UINT16_MAX;
 
         *fields[i] = (uint32_t)table_number(reader, names[i], high, old);
@@ -145,8 +144,6 @@ static void read_format(TableReader *reader)
     else {
         format.name = table_name(reader, words.at[0]);
         for (; format.slot_count < classes.count; format.slot_count++) {
-            format.slot_class[format.slot_count] =
-                table_name(reader, classes.at[format.slot_count]);
             machine->opcodes[OPCODE_UNKNOWN].likely |= slot_bit(&format, format.slot_count);
             if (machine->nop && classes.count > 1)
                 machine->opcodes[machine->nop].confirmed |= slot_bit(&format, format.slot_count);

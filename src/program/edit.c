@@ -73,11 +73,6 @@ Edit edit_before(Arena *arena, const Source *source, uint32_t at, const char *li
     return edit_of(start == NONE ? (Span){at, at} : (Span){start, start}, &text);
 }
 
-Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines)
-{
-    return edit_before(arena, &program->source, program->bundles.at[bundle].span.begin, lines);
-}
-
 Edit edit_after_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines)
 {
     const uint32_t at = program->bundles.at[bundle].span.end;
@@ -97,7 +92,8 @@ Edit edit_remark(Arena *arena, const Program *program, BundleId bundle, const ch
     const size_t length = strlen(comment);
 
     if (end == NONE)
-        return edit_before_bundle(arena, program, bundle, arena_printf(arena, "\t%s\n", comment));
+        return edit_before(arena, &program->source, program->bundles.at[bundle].span.begin,
+                           arena_printf(arena, "\t%s\n", comment));
     char *text = NEW_RAW(arena, char, length + 2);
     text[0] = '\t';
     memcpy(text + 1, comment, length + 1);

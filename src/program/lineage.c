@@ -2,7 +2,8 @@
 
 #include "program/flow.h"
 
-Lineage lineage_add(Lineage a, Lineage b)
+/* The lineage of a sum. */
+static Lineage lineage_add(Lineage a, Lineage b)
 {
     /* A term that involves the value too might cancel it. */
     return (Lineage){(a.based_on & ~b.involves) | (b.based_on & ~a.involves),

@@ -35,8 +35,6 @@ LineageState lineages_at(const Lineages *lineages, BlockId block);
 void lineage_step(const Machine *machine, LineageState *state, const Op *ops, unsigned count);
 /* The lineage of the address that a memory operation is about to use. */
 Lineage lineage_of_address(const Machine *machine, const LineageState *state, const Op *op);
-/* The lineage of a sum. */
-Lineage lineage_add(Lineage a, Lineage b);
 /* The annotation that keeps two addresses apart, or NULL. */
 const Annotation *lineages_separate(const Lineages *lineages, Lineage a, Lineage b);
 

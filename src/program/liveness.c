@@ -185,11 +185,9 @@ static void spread_foreign(Analysis *analysis)
 static RegSet abi_scratch(const Program *program, const Function *function, const Usage *usage)
 {
     const Machine *machine = program->machine;
-    const unsigned needed = SYMBOL_GLOBAL | SYMBOL_FUNCTION;
     RegSet dead = {{0}};
 
-    if (function->symbol == NONE ||
-        (program->symbols.at[function->symbol].flags & needed) != needed)
+    if (!function_is_global(program, function))
         return dead;
     dead = regset_or(machine->scratch, regset_minus(machine->unwritten_scratch, usage->written));
     if (usage->enters_window)

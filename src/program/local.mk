@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	src/program/asides.c src/program/asides.h \
 	src/program/chains.c src/program/chains.h \
 	src/program/data.c src/program/data.h \
 	src/program/edit.c \

@@ -1,5 +1,7 @@
 #include "program/op.h"
 
+#include "machine/slots.h"
+
 bool op_is_copy(const Machine *machine, const Op *op)
 {
     const Opcode *info = op_info(machine, op);
@@ -22,6 +24,15 @@ void op_add_effects(const Machine *machine, const Op *op, Effects *effects)
     }
 }
 
+Effects ops_effects(const Machine *machine, const Op *ops, uint32_t count)
+{
+    Effects effects = {0};
+
+    for (uint32_t i = 0; i < count; i++)
+        op_add_effects(machine, &ops[i], &effects);
+    return effects;
+}
+
 SlotSet op_slots(const Machine *machine, const Op *op, bool with_likely)
 {
     const Opcode *info = op_info(machine, op);
@@ -33,6 +44,17 @@ SlotSet op_slots(const Machine *machine, const Op *op, bool with_likely)
         slots |= wide->confirmed | (with_likely ? wide->likely : 0);
     }
     return slots & ~machine->lone_slots;
+}
+
+uint32_t ops_formats(const Machine *machine, const Op *ops, unsigned count, bool with_likely)
+{
+    SlotSet allowed[BUNDLE_LIMIT];
+
+    if (count > BUNDLE_LIMIT)
+        return 0;
+    for (unsigned i = 0; i < count; i++)
+        allowed[i] = op_slots(machine, &ops[i], with_likely);
+    return slots_admit(machine, allowed, count);
 }
 
 Op op_with_opcode(const Machine *machine, const Op *op, OpcodeId opcode)

@@ -57,6 +57,14 @@ static inline int32_t op_immediate(const Machine *machine, const Op *op, unsigne
          (access) < access##_end; (access)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* The opcode that stands for all its forms and addressing modes. */
+static inline OpcodeId op_family(const Machine *machine, const Op *op)
+{
+    const OpcodeId *form = op_info(machine, op)->form;
+
+    return form[FORM_OFFSET] ? form[FORM_OFFSET] : form[FORM_PLAIN];
+}
+
 /* Padding: a nop, but not a fence. */
 static inline bool op_is_nop(const Machine *machine, const Op *op)
 {
@@ -82,8 +90,14 @@ typedef struct Effects {
 /* Adds the registers that the tables list; op_touches_everything is not counted. */
 void op_add_effects(const Machine *machine, const Op *op, Effects *effects);
 
+/* Those of `count` operations together. */
+Effects ops_effects(const Machine *machine, const Op *ops, uint32_t count);
+
 /* Where it may stand in braces, the form that the assembler widens it to included. */
 SlotSet op_slots(const Machine *machine, const Op *op, bool with_likely);
+
+/* A bit for each format that takes the operations in this order. */
+uint32_t ops_formats(const Machine *machine, const Op *ops, unsigned count, bool with_likely);
 
 /* The same operation as another opcode with the same operands, or with one source repeated or
  * not repeated (mov.n and or). It is marked OP_REWRITTEN. */

@@ -192,11 +192,8 @@ static RegSet inputs_of(const Program *program, BlockId id)
     RegSet inputs = {0};
 
     for (uint32_t i = block->bundle_count; i-- > 0;) {
-        const Bundle *bundle = block_bundles(program, block) + i;
-        Effects effects = {0};
+        const Effects effects = bundle_effects(program, block_bundles(program, block) + i);
 
-        for (unsigned k = 0; k < bundle->op_count; k++)
-            op_add_effects(program->machine, bundle_ops(program, bundle) + k, &effects);
         inputs = regset_or(regset_minus(inputs, effects.writes), effects.reads);
     }
     return inputs;

@@ -10,8 +10,8 @@ void print_op(const Program *program, const Op *op, Text *out);
 
 /* A bundle to be written. An operation with a span brings its comments and debug lines along. */
 typedef struct Packet {
-    Op op[BUNDLE_LIMIT]; /* In an order that gives the same result one at a time, if there is one.
-                          */
+    /* In an order that gives the same result one at a time, if there is one. */
+    Op op[BUNDLE_LIMIT];
     uint8_t slot[BUNDLE_LIMIT];
     uint8_t count;
     uint8_t format;    /* NO_FORMAT for a lone operation, which takes no braces. */
@@ -27,8 +27,7 @@ typedef struct Edit {
     uint32_t length;
 } Edit;
 
-/* The edit that replaces a block's bundles with packets. Each aside in the block is written once.
- */
+/* The edit that replaces a block's bundles with packets, and writes each of its asides once. */
 Edit print_block(Arena *arena, const Program *program, BlockId id, const Packet *packets,
                  uint32_t count);
 
@@ -37,8 +36,6 @@ bool aside_introduces(const Program *program, const Aside *aside, uint32_t at);
 
 /* An edit that puts whole lines just before a statement or comment. */
 Edit edit_before(Arena *arena, const Source *source, uint32_t at, const char *lines);
-/* An edit that puts whole lines just before a bundle, after any label that names it. */
-Edit edit_before_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines);
 /* An edit that puts whole lines just after a bundle and its comment, before any label. */
 Edit edit_after_bundle(Arena *arena, const Program *program, BundleId bundle, const char *lines);
 

@@ -44,8 +44,10 @@ BlockId first_block_from(const Program *program, uint32_t offset)
 
 BlockId block_holding(const Program *program, uint32_t offset)
 {
-    const BlockId after = first_block_from(program, offset + 1);
+    BlockId after;
 
+    BISECT(after, program->blocks.count,
+           block_bundles(program, &program->blocks.at[after])->span.begin <= offset);
     return after ? after - 1 : 0;
 }
 
@@ -59,6 +61,22 @@ const Annotation *block_annotation(const Program *program, BlockId block, Annota
         if (annotations[at].kind == kind && !annotations[at].for_function)
             return &annotations[at];
     return NULL;
+}
+
+bool op_loads_literal(const Program *program, const Op *op)
+{
+    const Opcode *info = op_info(program->machine, op);
+
+    return info->action == ACTION_LOAD && op->symbol != NONE &&
+           info->operand[info->memory.base_operand].kind == OPERAND_LABEL &&
+           program->symbols.at[op->symbol].kind == SYMBOL_LITERAL;
+}
+
+bool function_is_global(const Program *program, const Function *function)
+{
+    const unsigned both = SYMBOL_GLOBAL | SYMBOL_FUNCTION;
+
+    return function->symbol != NONE && (program->symbols.at[function->symbol].flags & both) == both;
 }
 
 const char *function_name(const Program *program, FunctionId function)

@@ -115,6 +115,11 @@ static inline const Op *bundle_ops(const Program *program, const Bundle *bundle)
     return program->ops.at + bundle->first_op;
 }
 
+static inline Effects bundle_effects(const Program *program, const Bundle *bundle)
+{
+    return ops_effects(program->machine, bundle_ops(program, bundle), bundle->op_count);
+}
+
 static inline const Bundle *block_bundles(const Program *program, const Block *block)
 {
     return program->bundles.at + block->first_bundle;
@@ -166,6 +171,10 @@ BlockId block_holding(const Program *program, uint32_t offset);
 const Annotation *block_annotation(const Program *program, BlockId block, AnnotationKind kind);
 /* The index of the first aside that starts at or after a place in the text. */
 uint32_t first_aside_from(const Program *program, uint32_t offset);
+/* Whether it is a scalar load of a `.literal`. */
+bool op_loads_literal(const Program *program, const Op *op);
+/* Whether its symbol is global and typed @function, so that its callers follow the ABI. */
+bool function_is_global(const Program *program, const Function *function);
 /* Its symbol's name, or "(top)". */
 const char *function_name(const Program *program, FunctionId function);
 

@@ -7,20 +7,11 @@
 
 enum { INPUT_LIMIT = UINT8_MAX + IMMEDIATE_LIMIT + 1 };
 
-static bool loads_literal(const Stepper *stepper, Side side, const Op *op)
-{
-    const Opcode *info = op_info(stepper->machine, op);
-
-    return info->action == ACTION_LOAD && op->symbol != NONE &&
-           info->operand[info->memory.base_operand].kind == OPERAND_LABEL &&
-           stepper->pairing->program[side]->symbols.at[op->symbol].kind == SYMBOL_LITERAL;
-}
-
 Value step_symbol(Stepper *stepper, Side side, const Op *op)
 {
     const unsigned count = op_info(stepper->machine, op)->immediate_count;
     const int32_t number = count == 0 ? 0 : op->imm[count - 1];
-    if (loads_literal(stepper, side, op))
+    if (op_loads_literal(stepper->pairing->program[side], op))
         return names_literal(&stepper->terms, stepper->pairing, side, op->symbol, number);
     return plus_constant(names_symbol(&stepper->terms, stepper->pairing, side, op->symbol),
                          (uint32_t)number);
@@ -113,7 +104,7 @@ static bool simple_result(Stepper *stepper, const State *state, const Issue *iss
         return false;
     *result = operand[1];
     if (issue->info->memory.kind != MEMORY_NONE)
-        return loads_literal(stepper, state->side, issue->op);
+        return op_loads_literal(stepper->pairing->program[state->side], issue->op);
     if (op_is_copy(stepper->machine, issue->op))
         return true;
 
@@ -140,15 +131,6 @@ static bool is_addressing(const Opcode *info, unsigned operand)
     return memory->kind != MEMORY_NONE && operand != NO_OPERAND &&
            (operand == memory->base_operand || operand == memory->offset_operand ||
             (operand == memory->step_operand && info->form[FORM_OFFSET] != OPCODE_UNKNOWN));
-}
-
-static OpcodeId plainest(const Issue *issue)
-{
-    const OpcodeId *form = issue->info->form;
-
-    if (form[FORM_OFFSET] != OPCODE_UNKNOWN)
-        return form[FORM_OFFSET];
-    return form[FORM_PLAIN] != OPCODE_UNKNOWN ? form[FORM_PLAIN] : issue->op->opcode;
 }
 
 static bool apply(Stepper *stepper, const State *state, Issue *issue)
@@ -181,7 +163,8 @@ static bool apply(Stepper *stepper, const State *state, Issue *issue)
             inputs[count++] = state_read(stepper, state, reg);
         }
     }
-    issue->application = terms_apply(&stepper->terms, NODE_OPCODE + plainest(issue), inputs, count);
+    issue->application = terms_apply(
+        &stepper->terms, NODE_OPCODE + op_family(stepper->machine, issue->op), inputs, count);
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* Pairs braces, and gathers operations into bundles. */
 #include "read/reader.h"
 
-#include "machine/slots.h"
 #include "program/relax.h"
 
 /* How far to look for the brace that closes a bundle. */
@@ -10,18 +9,6 @@ enum { LOOK_AHEAD = 4096 };
 static unsigned lone_bytes(const Machine *machine, const Op *op)
 {
     return op->flags & OP_RELAXED ? relax_bytes(machine, op) : op_info(machine, op)->lone_bytes;
-}
-
-static uint32_t admitting_formats(const Machine *machine, const Op *ops, unsigned count,
-                                  bool likely)
-{
-    SlotSet allowed[BUNDLE_LIMIT];
-
-    if (count > BUNDLE_LIMIT)
-        return 0;
-    for (unsigned i = 0; i < count; i++)
-        allowed[i] = op_slots(machine, &ops[i], likely);
-    return slots_admit(machine, allowed, count);
 }
 
 static uint8_t bundle_bytes(const Reader *reader, const Bundle *bundle)
@@ -33,9 +20,9 @@ static uint8_t bundle_bytes(const Reader *reader, const Bundle *bundle)
         return machine->formats[bundle->format].bytes;
     if (!bundle_is_packed(bundle))
         return (uint8_t)lone_bytes(machine, ops);
-    uint32_t formats = admitting_formats(machine, ops, bundle->op_count, false);
+    uint32_t formats = ops_formats(machine, ops, bundle->op_count, false);
     if (!formats)
-        formats = admitting_formats(machine, ops, bundle->op_count, true);
+        formats = ops_formats(machine, ops, bundle->op_count, true);
     return machine->formats[formats ? (uint32_t)__builtin_ctz(formats) : machine->format_count - 1]
         .bytes;
 }

@@ -13,15 +13,6 @@ typedef struct FlowBlock {
     bool waiting;
 } FlowBlock;
 
-static Effects bundle_effects(const Program *program, const Bundle *bundle)
-{
-    Effects effects = {0};
-
-    for (unsigned i = 0; i < bundle->op_count; i++)
-        op_add_effects(program->machine, &bundle_ops(program, bundle)[i], &effects);
-    return effects;
-}
-
 static RegSet live_before(RegSet after, RegSet reads, RegSet writes)
 {
     return regset_or(regset_minus(after, writes), reads);

@@ -196,7 +196,7 @@ static uint32_t propose(const BlockJob *job, const Material *material, Window wi
         window.live_after = material->live_after[w];
         window.demand = is_last ? last_demand : demand_of(job, material, stretch + 1);
         if (stretch->packet)
-            packets.at[packets.count++] = *stretch->packet;
+            VEC_PUSH(job->arena, packets, *stretch->packet);
         else
             least = window_schedule(arena, &window, packets.at, &packets.count);
         if (is_last)
@@ -271,7 +271,7 @@ BlockResult block_schedule(const BlockJob *job)
     contest.replaced = false;
     contest.tight = job->pass->tight && job->pass->tight[job->id];
     measure(job, unpacked.in_order, &contest.input);
-    contest.best = contest.input;
+    contest.best = contest.latest = contest.input;
     contest.material = prepare(job, &unpacked);
     window.single_issue = contest.tight;
     window.entry = around->entry[0];

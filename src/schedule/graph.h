@@ -16,7 +16,6 @@ typedef enum EdgeKind {
     EDGE_OUTPUT, /* Write after write. */
     EDGE_MEMORY,
     EDGE_ORDER, /* Barriers, the stack pointer and the block's last branch. */
-    EDGE_KIND_COUNT,
 } EdgeKind;
 
 /* cycle(to) + distance * interval >= cycle(from) + latency */

@@ -96,8 +96,8 @@ static View view_of(Arena *arena, const Problem *problem, bool backward)
 
 typedef struct {
     const int32_t *priority;
-    uint16_t
-        ready[WINDOW_LIMIT]; /* Most urgent first; ties go to the earlier in the run's order. */
+    /* Most urgent first; ties go to the earlier in the run's order. */
+    uint16_t ready[WINDOW_LIMIT];
     uint16_t waiting[WINDOW_LIMIT];
     uint32_t count;
     bool backward;
@@ -111,6 +111,7 @@ static uint32_t enqueue(Queue *queue, uint16_t node)
     for (; at > 0; at--) {
         const uint16_t ahead = queue->ready[at - 1];
 
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each node has one. */
         if (queue->priority[ahead] > queue->priority[node] ||
             (queue->priority[ahead] == queue->priority[node] && (ahead < node) != queue->backward))
             break;

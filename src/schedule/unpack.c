@@ -126,14 +126,14 @@ static bool accesses_apart(Unpacker *unpacker, const Op *ops, unsigned count)
 static void add_ops(Unpacker *unpacker, const Op *ops, unsigned count, const Packet *packet)
 {
     Unpacked *out = unpacker->out;
-    Stretch *last = out->stretches.count ? &out->stretches.at[out->stretches.count - 1] : NULL;
+    const uint32_t before = out->stretches.count;
 
     if (count == 0)
         return;
     if (unpacker->tracks_addresses)
         track_addresses(unpacker, ops, count, packet);
-    if (!packet && last && !last->packet)
-        last->count += count;
+    if (!packet && before && !out->stretches.at[before - 1].packet)
+        out->stretches.at[before - 1].count += count;
     else
         VEC_PUSH(unpacker->arena, out->stretches,
                  (Stretch){out->ops.count, count,
@@ -146,14 +146,12 @@ static void add_ops(Unpacker *unpacker, const Op *ops, unsigned count, const Pac
 /* Whether the next operation, put in a bundle with those before it, would miss what they did. */
 static bool depends(const Machine *machine, const Op *ops, unsigned count)
 {
-    Effects earlier = {{{0}}, {{0}}}, next = earlier;
+    const RegSet written = ops_effects(machine, ops, count).writes;
 
-    for (unsigned i = 0; i < count; i++)
-        op_add_effects(machine, &ops[i], &earlier);
     ACCESS_EACH (access, machine, &ops[count])
-        if (!access->sticky)
-            regset_add(&next.reads, op_register(&ops[count], access));
-    return !regset_empty(regset_and(earlier.writes, next.reads));
+        if (!access->sticky && regset_has(&written, op_register(&ops[count], access)))
+            return true;
+    return false;
 }
 
 /* Packs a sequence into as few bundles as its order allows. */
@@ -177,7 +175,7 @@ static RegSet busy_registers(Unpacker *unpacker, uint32_t index)
     const Program *program = unpacker->pass->program;
     const Block *block = &program->blocks.at[unpacker->block];
     const Bundle *bundles = block_bundles(program, block);
-    Effects effects = {{{0}}, {{0}}};
+    const Effects effects = bundle_effects(program, &bundles[index]);
 
     if (!unpacker->live_after) {
         RegSet live = unpacker->pass->liveness->out[unpacker->block];
@@ -190,8 +188,6 @@ static RegSet busy_registers(Unpacker *unpacker, uint32_t index)
         }
     }
     const Op *ops = bundle_ops(program, &bundles[index]);
-    for (unsigned i = 0; i < bundles[index].op_count; i++)
-        op_add_effects(unpacker->machine, &ops[i], &effects);
     return regset_or(regset_or(effects.writes, program->functions.at[block->function].reserved),
                      liveness_before(unpacker->machine, ops, bundles[index].op_count,
                                      unpacker->live_after[index]));

@@ -124,7 +124,7 @@ static void try_renamed(Arena *arena, const Window *window, Attempt *best, bool 
 
 uint32_t window_schedule(Arena *arena, const Window *window, Packet *packets, uint32_t *count)
 {
-    Attempt best = {.plan.length = INT32_MAX};
+    Attempt best = {.window = window, .plan.length = INT32_MAX};
     Window folded;
 
     try_forms(arena, window, copy_of(arena, window, window->ops), &best);

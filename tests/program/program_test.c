@@ -125,7 +125,8 @@ START_TEST(edits_take_the_line_ending_of_the_text)
 
     VEC_PUSH(arena, edits, edit_remark(arena, program, 1, "# two"));
     VEC_PUSH(arena, edits, edit_after_bundle(arena, program, 0, "\tnop\n"));
-    VEC_PUSH(arena, edits, edit_before_bundle(arena, program, 0, "\tmemw\n"));
+    VEC_PUSH(arena, edits,
+             edit_before(arena, &program->source, program->bundles.at[0].span.begin, "\tmemw\n"));
     ck_assert_str_eq(
         edits_apply(arena, &program->source, &edits).at,
         "f: \r\n\tmemw\r\n\tabs a2, a3 # one\r\n\tnop\r\n\t# two\r\n\tabs a4, a5; ret\r\n");

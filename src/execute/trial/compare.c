@@ -24,20 +24,14 @@ static bool blocks_correspond(const Pairing *pairing, BlockId before, BlockId af
            symbols_correspond(pairing, label, pairing->program[AFTER]->blocks.at[after].label);
 }
 
-static OpcodeId plain_opcode(const Machine *machine, const Op *op)
-{
-    const OpcodeId plain = op_info(machine, op)->form[FORM_PLAIN];
-
-    return plain ? plain : op->opcode;
-}
-
 static bool ops_correspond(const Pairing *pairing, const Op *before, const Op *after)
 {
     const Machine *machine = pairing->program[BEFORE]->machine;
 
     return !memcmp(before->reg, after->reg, sizeof before->reg) &&
            !memcmp(before->imm, after->imm, sizeof before->imm) &&
-           plain_opcode(machine, before) == plain_opcode(machine, after) &&
+           op_info(machine, before)->form[FORM_PLAIN] ==
+               op_info(machine, after)->form[FORM_PLAIN] &&
            symbols_correspond(pairing, before->symbol, after->symbol);
 }
 

@@ -152,13 +152,6 @@ static bool lineage_fades(const Site *site)
     return false;
 }
 
-static bool is_global_function(const Program *program, const Function *function)
-{
-    const unsigned both = SYMBOL_GLOBAL | SYMBOL_FUNCTION;
-
-    return function->symbol != NONE && (program->symbols.at[function->symbol].flags & both) == both;
-}
-
 const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
 {
     const Machine *machine = site->machine;
@@ -185,7 +178,7 @@ const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
     site->pool = regset_minus(site->pool, regset_or(machine->pinned, function->reserved));
     site->counter = choose_counter(site);
     if (site->counter == NO_REG)
-        return is_global_function(program, function) ? "no register is free to count it"
+        return function_is_global(program, function) ? "no register is free to count it"
                                                      : "no register is free to count it; a .global "
                                                        "of .type @function has scratch ones";
     site->count_lasts = site->loop && regset_has(&site->needed, site->loop->reg[0]) &&
