@@ -1,3 +1,4 @@
+#include "base/bisect.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "tests/support/support.h"
@@ -115,6 +116,22 @@ START_TEST(words_and_hashes)
 }
 END_TEST
 
+START_TEST(bisection_counts_the_leading_items)
+{
+    static const uint32_t items[] = {1, 3, 3, 3, 4, 7};
+
+    for (uint32_t count = 0; count <= COUNT_OF(items); count++) {
+        for (uint32_t key = 0; key <= 8; key++) {
+            uint32_t found, expected = 0;
+
+            while (expected < count && items[expected] < key)
+                expected++;
+            BISECT(found, count, items[found] < key);
+            ck_assert_uint_eq(found, expected);
+        }
+    }
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("base");
@@ -125,6 +142,7 @@ Suite *test_suite(void)
     tcase_add_test(all, threads_visit_each_item_once_and_pass_failure_on);
     tcase_add_test(all, the_earliest_findings_are_kept_whatever_their_order);
     tcase_add_test(all, positions_follow_origins);
+    tcase_add_test(all, bisection_counts_the_leading_items);
     tcase_add_test(all, words_and_hashes);
     suite_add_tcase(suite, all);
     return suite;
