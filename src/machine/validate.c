@@ -1,7 +1,7 @@
 /* Rejects descriptions that contradict themselves, so that the rest can rely on the tables. */
 #include "machine/table_reader.h"
 
-/* The operand lists that each action understands, in the letters of spell_operands. */
+/* The operand lists that each action understands, in the letters of operand_letter. */
 static const char *const signatures[ACTION_COUNT] = {
     [ACTION_NOP] = "||i|",
     [ACTION_COPY] = "|Aa|Ai|Vv|",

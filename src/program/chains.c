@@ -1,6 +1,7 @@
 #include "program/chains.h"
 
 #include "program/flow.h"
+#include "program/predecessors.h"
 
 /* A block's chains are compared so many at a time. */
 enum { ACCUMULATOR_LIMIT = 8, CHAIN_LIMIT = 64 };
@@ -101,32 +102,21 @@ static void find_demand(Finder *finder)
     const uint32_t count = finder->territory->block_count;
     const BlockId first = finder->territory->first_block;
     Accumulators *hidden = NEW_RAW(finder->arena, Accumulators, count);
-    /* Lists of the edges into each block; an edge is its source * SUCCESSOR_LIMIT + a number. */
-    uint32_t *edges = NEW_RAW(finder->arena, uint32_t, count);
-    uint32_t *next_edge = NEW_RAW(finder->arena, uint32_t, (size_t)count * SUCCESSOR_LIMIT);
+    const Predecessors predecessors =
+        predecessors_within(finder->arena, finder->program, first, count);
     VEC(uint32_t) changed = {0};
 
-    memset(edges, UINT8_MAX, count * sizeof *edges);
     for (uint32_t index = 0; index < count; index++) {
-        BlockId to[SUCCESSOR_LIMIT];
-
         hidden[index] = summarise(finder, index);
         VEC_PUSH(finder->arena, changed, index);
-        for (unsigned i = block_successors(&finder->program->blocks.at[first + index], to);
-             i-- > 0;) {
-            next_edge[index * SUCCESSOR_LIMIT + i] = edges[to[i] - first];
-            edges[to[i] - first] = index * SUCCESSOR_LIMIT + i;
-        }
     }
     while (changed.count) {
         const uint32_t index = changed.at[--changed.count];
 
-        for (uint32_t edge = edges[index]; edge != NONE; edge = next_edge[edge]) {
-            const uint32_t from = edge / SUCCESSOR_LIMIT;
-
-            add_demand(&finder->after[from], finder->before[index], 0);
-            if (add_demand(&finder->before[from], finder->before[index], hidden[from]))
-                VEC_PUSH(finder->arena, changed, from);
+        PREDECESSOR_EACH (from, &predecessors, index) {
+            add_demand(&finder->after[*from], finder->before[index], 0);
+            if (add_demand(&finder->before[*from], finder->before[index], hidden[*from]))
+                VEC_PUSH(finder->arena, changed, *from);
         }
     }
 }

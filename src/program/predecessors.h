@@ -9,7 +9,14 @@ typedef struct Predecessors {
     BlockId *blocks;
 } Predecessors;
 
-Predecessors predecessors_find(Arena *arena, const Program *program);
+/* The edges within a run of blocks, which are numbered from its first. */
+Predecessors predecessors_within(Arena *arena, const Program *program, BlockId first,
+                                 uint32_t count);
+
+static inline Predecessors predecessors_find(Arena *arena, const Program *program)
+{
+    return predecessors_within(arena, program, 0, program->blocks.count);
+}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define PREDECESSOR_EACH(from, predecessors, block)                                                \

@@ -53,8 +53,7 @@ Timing *timing_compute(Arena *arena, const Program *program, unsigned jobs);
 Timing *timing_compute_territory(Arena *arena, const Program *program, const Territory *territory);
 /* The worst stall of a bundle over the paths that reach it. */
 Stall timing_stall(const Timing *timing, BundleId bundle);
-/* The cycles of one block, with the stalls of its worst way in and the cost of its worst way out.
- */
+/* A block's cycles, with the stalls of its worst way in and the cost of its worst way out. */
 uint32_t timing_block_cycles(const Timing *timing, BlockId block);
 /* Sets the board to cycle 0, with every result that may be in flight when the block starts. */
 void timing_block_entry(const Timing *timing, BlockId block, Scoreboard *board);

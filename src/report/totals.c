@@ -1,15 +1,11 @@
 #include "report/totals.h"
 
-/* An edge, in the list of those into one block. */
-typedef struct Inlet {
-    uint32_t from, next;
-} Inlet;
+#include "program/predecessors.h"
 
 /* Blocks are numbered within the function. */
 typedef struct FlowBlock {
     RegSet reads, writes; /* It reads these before writing them. */
     RegSet live_out;
-    uint32_t inlets;
     bool waiting;
 } FlowBlock;
 
@@ -28,54 +24,33 @@ static void summarise(const Program *program, const Block *block, FlowBlock *flo
     }
 }
 
-static const Inlet *link_blocks(Arena *arena, const Program *program, const Function *function,
-                                FlowBlock *flow)
-{
-    Inlet *inlets = NEW_RAW(arena, Inlet, (size_t)function->block_count * SUCCESSOR_LIMIT);
-    uint32_t count = 0;
-
-    for (uint32_t from = 0; from < function->block_count; from++) {
-        BlockId successors[SUCCESSOR_LIMIT];
-        unsigned left =
-            block_successors(&program->blocks.at[function->first_block + from], successors);
-
-        while (left-- > 0) {
-            const uint32_t to = successors[left] - function->first_block;
-
-            if (to < function->block_count) {
-                inlets[count] = (Inlet){from, flow[to].inlets};
-                flow[to].inlets = count++;
-            }
-        }
-    }
-    return inlets;
-}
-
 static const FlowBlock *solve(Arena *arena, const Program *program, const Function *function)
 {
     FlowBlock *flow = NEW_RAW(arena, FlowBlock, function->block_count);
     uint32_t *stack = NEW_RAW(arena, uint32_t, function->block_count), depth = 0;
 
     for (; depth < function->block_count; depth++) {
-        flow[depth] = (FlowBlock){.inlets = NONE, .waiting = true};
+        flow[depth] = (FlowBlock){.waiting = true};
         summarise(program, &program->blocks.at[function->first_block + depth], &flow[depth]);
         stack[depth] = depth;
     }
-    const Inlet *inlets = link_blocks(arena, program, function, flow);
+    const Predecessors predecessors =
+        predecessors_within(arena, program, function->first_block, function->block_count);
 
     while (depth) {
-        FlowBlock *block = &flow[stack[--depth]];
+        const uint32_t index = stack[--depth];
+        FlowBlock *block = &flow[index];
         const RegSet live = live_before(block->live_out, block->reads, block->writes);
 
         block->waiting = false;
-        for (uint32_t at = block->inlets; at != NONE; at = inlets[at].next) {
-            FlowBlock *before = &flow[inlets[at].from];
+        PREDECESSOR_EACH (from, &predecessors, index) {
+            FlowBlock *before = &flow[*from];
 
             if (regset_empty(regset_minus(live, before->live_out)))
                 continue;
             before->live_out = regset_or(before->live_out, live);
             if (!before->waiting)
-                stack[depth++] = inlets[at].from;
+                stack[depth++] = *from;
             before->waiting = true;
         }
     }

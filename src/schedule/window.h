@@ -34,8 +34,7 @@ typedef struct Plan {
     int32_t length;
 } Plan;
 
-/* depend.c: `ops` are the window's, perhaps renamed or in other forms. Edges are ordered by `to`.
- */
+/* depend.c: `ops` are the window's, perhaps renamed or in other forms. Edges are in `to` order. */
 Problem problem_build(Arena *arena, const Window *window, const Op *ops);
 
 /* list.c */

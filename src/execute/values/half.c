@@ -1,3 +1,4 @@
+/* Converts between half precision and the host's doubles, for reading and printing lanes. */
 #include "execute/values/softfloat.h"
 #include "execute/values/values.h"
 

@@ -2,8 +2,6 @@
  * result at the middle of an interval, rounded, but for one entry that is one higher. */
 #include "execute/values/softfloat.h"
 
-#include "base/arena.h"
-
 enum { SEED_BITS = 8, HIGH_RECIPROCAL_ENTRY = 127, HIGH_ROOT_ENTRY = 13 };
 
 /* A number that is not zero, as 2^power * (1 + interval / 128) and less than a 128th more. */
