@@ -263,6 +263,24 @@ static bool grow(RegSet *set, RegSet more)
     return !regset_equal(old, *set);
 }
 
+/* A function that falls or jumps into one that looks at the loop registers must keep them too. */
+static void spread_loop_state(Analysis *analysis)
+{
+    const RegSet loop_state = analysis->program->machine->loop_state;
+    const uint32_t count = analysis->transfers.count;
+
+    for (bool changed = true, forward = true; changed; forward = !forward) {
+        changed = false;
+        for (uint32_t i = 0; i < count; i++) {
+            const Transfer *transfer = &analysis->transfers.at[forward ? i : count - 1 - i];
+
+            if (transfer->resumes == NONE && transfer->callee != NONE)
+                changed |= grow(&analysis->usage[transfer->caller].always,
+                                regset_and(analysis->usage[transfer->callee].always, loop_state));
+        }
+    }
+}
+
 /* A caller keeps what it names and still needs after the call, and what its own callers keep. */
 static void find_kept(Analysis *analysis)
 {
@@ -323,6 +341,7 @@ Liveness liveness_compute_keeping(Arena *arena, const Program *program, const Re
         if (kept)
             grow(&analysis.uses[id], kept[id]);
     }
+    spread_loop_state(&analysis);
     /* A `noalias` speaks of the values that its registers hold, so it reads them. */
     for (uint32_t i = 0; i < program->annotations.count; i++)
         if (program->annotations.at[i].kind == ANNOTATION_NOALIAS &&

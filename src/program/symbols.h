@@ -22,6 +22,9 @@ typedef enum SymbolFlag {
     SYMBOL_WEAK = 1 << 4,    /* .weak or .comm: a definition in another file wins. */
 } SymbolFlag;
 
+/* The start of each label that the pipeliner writes. Such a label starts a block even if unused. */
+#define PIPELINE_LABEL ".Lflix"
+
 typedef struct Symbol {
     const char *name;
     uint32_t hash; /* hash_bytes of the name. */

@@ -3,7 +3,7 @@
  *   - AFTER has done the events of the first jU, and a fixed pattern of those that follow;
  *   - each register of BEFORE at the head of iteration jU, and each of AFTER, is its first value
  *     plus j strides, or is a value that BEFORE computes a fixed way into iteration jU or later, or
- *     is anything at all;
+ *     is what another register holds, or is anything at all;
  *   - j is at most the pass at which the kernel's test would end it.
  * It is guessed from the first three passes, so it holds for j = 0 as made. Then one pass is
  * executed from a state that is known only by the invariant, to show that it holds for j + 1 if
@@ -15,13 +15,14 @@
 
 enum { SAMPLES = 3, COUNTER = REG_LIMIT };
 
-typedef enum ClaimKind { CLAIM_NOTHING, CLAIM_STRIDES, CLAIM_FOLLOWS } ClaimKind;
+typedef enum ClaimKind { CLAIM_NOTHING, CLAIM_STRIDES, CLAIM_FOLLOWS, CLAIM_SAME } ClaimKind;
 
 typedef struct Claim {
     unsigned reg; /* Or COUNTER. */
     ClaimKind kind;
     Value first, stride;
     uint32_t position, offset; /* Into Unrolling.values, and what is added to that. */
+    unsigned twin; /* The register that it is the same as, of which nothing is claimed. */
 } Claim;
 
 typedef struct Claims {
@@ -131,6 +132,34 @@ static bool was_loaded(const Induction *induction, Value value)
            induction->base->first_node;
 }
 
+/* Whether it holds just what BEFORE keeps in that register throughout the loop. */
+static bool is_bystander(const Induction *induction, const Value seen[SAMPLES], unsigned reg)
+{
+    Walk *walk = induction->walk;
+    const Iteration *iterations = induction->base->iterations.at;
+
+    return seen[0] == seen[1] && seen[0] == value_in(walk, iterations[0].head, reg) &&
+           !regset_has(&induction->base->writes, reg);
+}
+
+/* Two registers of BEFORE that start equal and stay so cannot be told apart by AFTER's samples. */
+static void guess_same(Induction *induction, const State *const sample[SAMPLES], Claim *claim)
+{
+    const Claims *claims = &induction->claims[BEFORE];
+
+    for (const Claim *other = claims->at; other < claim; other++) {
+        bool same = other->kind == CLAIM_NOTHING;
+
+        for (unsigned i = 0; i < SAMPLES && same; i++)
+            same = value_in(induction->walk, sample[i], other->reg) ==
+                   value_in(induction->walk, sample[i], claim->reg);
+        if (same) {
+            *claim = (Claim){claim->reg, CLAIM_SAME, .twin = other->reg};
+            return;
+        }
+    }
+}
+
 static Claim guess_claim(Induction *induction, const State *const sample[SAMPLES], unsigned reg)
 {
     Claim claim = {.reg = reg};
@@ -143,7 +172,8 @@ static Claim guess_claim(Induction *induction, const State *const sample[SAMPLES
     if (sample[0]->side == BEFORE) {
         if (!loaded)
             guess_strides(induction->walk, seen, &claim);
-    } else if (loaded || (induction->prefer_following && reg != COUNTER)) {
+    } else if (loaded || (induction->prefer_following && reg != COUNTER &&
+                          !is_bystander(induction, seen, reg))) {
         if (!guess_following(induction, seen, &claim))
             guess_strides(induction->walk, seen, &claim);
     } else if (!guess_strides(induction->walk, seen, &claim)) {
@@ -157,8 +187,13 @@ static void guess_claims(Induction *induction, const State *const sample[SAMPLES
     Claims *claims = &induction->claims[sample[0]->side];
 
     claims->count = 0;
-    REGSET_EACH (reg, &sample[SAMPLES - 1]->written)
-        claims->at[claims->count++] = guess_claim(induction, sample, reg);
+    REGSET_EACH (reg, &sample[SAMPLES - 1]->written) {
+        Claim *claim = &claims->at[claims->count++];
+
+        *claim = guess_claim(induction, sample, reg);
+        if (sample[0]->side == BEFORE && claim->kind == CLAIM_NOTHING)
+            guess_same(induction, sample, claim);
+    }
     claims->at[claims->count++] = guess_claim(induction, sample, COUNTER);
 }
 
@@ -180,14 +215,17 @@ static void guess_invariant(Induction *induction)
     guess_claims(induction, (const State *[]){&after[0], &after[1], &after[2]});
 }
 
-/* What a claim says that a register holds, at pass j + later. */
-static Value claimed(const Induction *induction, const Claim *claim, uint32_t later)
+/* What a claim says that a register holds, in a state at pass j + later. */
+static Value claimed(const Induction *induction, const Claim *claim, const State *state,
+                     uint32_t later)
 {
     Terms *terms = &induction->walk->stepper.terms;
     const Unrolling *loop = induction->walk->loop;
 
     if (claim->kind == CLAIM_NOTHING)
         return terms_fresh(terms);
+    if (claim->kind == CLAIM_SAME)
+        return value_in(induction->walk, state, claim->twin);
     if (claim->kind == CLAIM_FOLLOWS)
         return plus_constant(
             loop->values.at[claim->position + later * induction->unroll * loop->value_count],
@@ -204,9 +242,9 @@ static void assume_claims(const Induction *induction, State *state)
 
     for (const Claim *claim = claims->at; claim < claims->at + claims->count; claim++)
         if (claim->reg == COUNTER)
-            state->counter = claimed(induction, claim, 0);
+            state->counter = claimed(induction, claim, state, 0);
         else
-            state_write(state, claim->reg, claimed(induction, claim, 0));
+            state_write(state, claim->reg, claimed(induction, claim, state, 0));
 }
 
 /* Withdraws each claim that does not hold a pass later. Returns whether all did. */
@@ -217,7 +255,7 @@ static bool check_claims(Induction *induction, const State *state)
 
     for (Claim *claim = claims->at; claim < claims->at + claims->count; claim++)
         if (claim->kind != CLAIM_NOTHING &&
-            claimed(induction, claim, 1) != value_in(induction->walk, state, claim->reg)) {
+            claimed(induction, claim, state, 1) != value_in(induction->walk, state, claim->reg)) {
             claim->kind = CLAIM_NOTHING;
             held = false;
         }

@@ -31,8 +31,11 @@ static bool add_iteration(Walk *walk, Unrolling *loop)
     if (!loop_edges(&edges, loop->body, &repeat, &last->exit) ||
         state->barrier != last->head->barrier)
         return false;
+    /* What is dead at the head counts as 0, as it would only lead the guessing astray. */
+    const RegSet *live = &walk->prover->cuts.liveness->in[loop->body];
     REGSET_EACH (reg, &loop->writes)
-        VEC_PUSH(loop->arena, loop->values, state_read(stepper, last->head, reg));
+        VEC_PUSH(loop->arena, loop->values,
+                 regset_has(live, reg) ? state_read(stepper, last->head, reg) : 0);
     for (uint32_t i = 0; i < stepper->log.count; i++)
         VEC_PUSH(loop->arena, loop->values, stepper->log.at[i]);
     last->repeats = repeat.when[0];

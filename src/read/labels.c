@@ -20,7 +20,8 @@ bool label_is_aside(const Reader *reader, SymbolId id)
     const Symbol *symbol = reader_symbol(reader, id);
 
     return !(reader->names.at[id].uses & (USE_TARGET | USE_CALL | USE_ADDRESS)) && !symbol->flags &&
-           is_local_label(symbol);
+           is_local_label(symbol) &&
+           strncmp(symbol->name, PIPELINE_LABEL, strlen(PIPELINE_LABEL)) != 0;
 }
 
 bool target_resolve(Reader *reader, const Mark *mark)

@@ -38,7 +38,6 @@ typedef struct Pass {
 /* Level 2 and up: pipelines loops, and writes each loop's comment. It adds blocks, whose labels
  * start with PIPELINE_LABEL, and always writes bundles; schedule_blocks runs on its result. */
 Edits schedule_loops(const Pass *pass);
-#define PIPELINE_LABEL ".Lflix"
 
 /* Reorders and packs the operations within each block. Under the `serial` option, it also gives
  * the edits that write the same schedule one plain operation a line. */

@@ -63,6 +63,10 @@ left_alone 'no register is free' "# flixsched: reserve a6-a15 / loopnez a2, 1f /
 left_alone 'what noalias says' \
     "# flixsched: noalias a3, a4 / loopnez a2, 1f / s32i a5, a4, 0 / l32i a3, a3, 4 / 1:"
 
+left_alone 'what noalias says' "# flixsched: noalias a2, a3 / 1: / s32i a7, a2, 0 / ivp_lsrnx16_xp v2, a3, a8 / \
+ivp_sqzn v2, a8, vb1 / addi a4, a4, -1 / bnez a4, 1b"
+left_alone 'its function uses the loop registers' "loopnez a2, 1f / $sum / 1: / .global g / g: / rsr.lend a2"
+
 # A store and a load of one register can be put in sequence only if they are apart.
 swap='loopnez a2, 1f / { s32i a5, a4, 0; l32i a5, a3, 0 } / mull a6, a5, a5 / add a7, a7, a6 / addi a3, a3, 4 / 1: / mov a2, a7'
 pipelined "# flixsched: noalias a3, a4 / $swap"
@@ -75,6 +79,18 @@ sed -n '/loopnez.*_drain/,/_drain:/p' out.s >kernel.s
 
 # Unrolled iterations share their shift amounts, even when only the last one's shift is needed.
 pipelined 'loopnez a2, 1f / l8ui a5, a3, 0 / ssai 0 / src a5, a5, a5 / ssai 4 / slli a4, a4, 1 / 1:'
+
+# Values that are equal on entry, or read before the loop too, do not mislead the proof.
+pipelined 'rur.fsr a4 / loopnez a5, 1f / ivp_sv2nx8t_ip v0, a2, 64, vb2 / ivp_lsrnx16_ip v2, a2, 2 / rur.fsr a4 / 1:'
+pipelined 'rur.fsr a8 / loopnez a5, 1f / s32i a7, a10, 0 / rur.fsr a7 / 1: / xor a5, a7, a8'
+pipelined "mov a7, a4 / loopnez a2, 1f / l32i a5, a3, 0 / mull a5, a5, a7 / addi a3, a3, 4 / xor a6, a6, a5 / \
+add a4, a4, a6 / mov a7, a4 / 1: / mov a2, a6"
+
+# An epilogue stays apart from the next loop's set-up when no original is left between them.
+pipelined "movi a9, 5 / loopnez a9, .La / ivp_abssnx16 v0, v0 / orb b1, b1, b1 / ivp_lv2nx8_i v2, a2, 64 / \
+ivp_extrnx16 a8, v1, 0 / ivp_recipqlin_2xf32_0 v1, v5 / ivp_sv2nx8_x v2, a2, a6 / .La: / mov a6, a4 / \
+# flixsched: trips 1 / loopgtz a6, .Lb / addi a3, a3, 4 / ivp_shfl2nx8i v1, v4, 0 / ivp_movvv v2, v2 / .Lb:"
+has out.s '_done:'
 
 # An operation with no result is not dead.
 pipelined "loopnez a2, 1f / ipf a3, 0 / $sum / 1:"

@@ -123,6 +123,14 @@ static const Case loop_cases[] = {
      ""},
     {"movi a2, 3 / " SUM("loop"), "movi a2, 3 / " SUM_BODY " / " SUM_BODY " / j .Le / .Le:" FREE,
      NEVER},
+    /* Two registers that start equal may be merged only if they stay so. */
+    {"mov a8, a4 / loopnez a2, .Le / s32i a8, a3, 0 / mull a4, a4, a4 / mov a8, a4 / .Le:" FREE,
+     "beqz a2, .Le / loop a2, .Le / s32i a4, a3, 0 / mull a4, a4, a4 / .Le:" FREE, ""},
+    {"mov a8, a4 / movi a5, 0 / loopnez a2, .Le / s32i a8, a3, 0 / mull a4, a4, a4 /"
+     "addi a5, a5, 1 / srli a9, a5, 8 / add a8, a4, a9 / .Le:" FREE,
+     "movi a5, 0 / beqz a2, .Le / loop a2, .Le / s32i a4, a3, 0 / mull a4, a4, a4 /"
+     "addi a5, a5, 1 / .Le:" FREE,
+     NEVER},
     /* A shifted counter looks constant for the first passes. */
     {"movi a8, 0 / loopnez a2, .Le / srli a5, a8, 8 / s32i a5, a3, 0 / addi a8, a8, 1 / .Le:" FREE,
      "movi a9, 0 / loopnez a2, .Le / s32i a9, a3, 0 / .Le:" FREE, NEVER},

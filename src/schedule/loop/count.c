@@ -105,30 +105,30 @@ static bool names_numeric_label(const Site *site)
     return false;
 }
 
-/* A `noalias` at the head of the body, met again by the back edge, taints the fixed registers that
+/* A `noalias` at the head of the body, met again by the back edge, taints the registers that
  * were added to its pointers; met once, above a prologue, it does not. */
-static bool taints_invariant(const Site *site, const Annotation *noalias)
+static bool taints_input(const Site *site, const Annotation *noalias, RegSet live_in)
 {
     const LineageState state = lineages_at(site->lineages, site->block);
-    const RegSet invariants = regset_minus(site->effects.reads, site->effects.writes);
+    const RegSet inputs = regset_and(site->effects.reads, live_in);
 
     for (unsigned reg = 0; reg < AR_LIMIT; reg++)
-        if (regset_has(&invariants, reg) && !(noalias->value >> reg & 1) &&
-            state.reg[reg].involves && !state.reg[reg].based_on)
+        if (regset_has(&inputs, reg) && !(noalias->value >> reg & 1) && state.reg[reg].involves &&
+            !state.reg[reg].based_on)
             return true;
     return false;
 }
 
 /* Whether `noalias` says more of an early iteration than of all of them. The prologue would show
  * that, and be scheduled by a promise that the proof, which looks at the loop, cannot see. */
-static bool lineage_fades(const Site *site)
+static bool lineage_fades(const Site *site, RegSet live_in)
 {
     const Block *ahead = site_ahead(site);
     const Annotation *noalias = block_annotation(site->program, site->block, ANNOTATION_NOALIAS);
     LineageState state = lineages_at(site->lineages, site->block - 1);
 
     if (noalias)
-        return taints_invariant(site, noalias);
+        return taints_input(site, noalias, live_in);
 
     for (uint32_t i = 0; i < ahead->bundle_count && site->lineages->group_count; i++) {
         const Bundle *bundle = block_bundles(site->program, ahead) + i;
@@ -166,7 +166,7 @@ const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
         return "its function uses the loop registers";
     if (names_numeric_label(site))
         return "its body names a numeric label";
-    if (lineage_fades(site))
+    if (lineage_fades(site, live_in))
         return "what noalias says of its pointers changes between iterations";
     site->loop = site->branch ? NULL : block_control(program, site_ahead(site));
     /* The original runs last after a kernel that a branch closes. */

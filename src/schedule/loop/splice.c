@@ -295,6 +295,7 @@ static void put_zero_overhead(Splicer *self)
     if (dispatch->guard.count)
         text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
     if (dispatch->remaining == NO_REG) {
+        text_printf(&self->text, "%s:\n", label(self, DONE_SUFFIX));
         for (uint32_t i = 0; i < self->body->bundle_count; i++)
             erase(self, block_bundles(self->program, self->body)[i].span);
     } else {

@@ -8,6 +8,8 @@
 #define KERNEL_SUFFIX "_kernel" /* The start of a kernel that a branch closes. */
 #define DRAIN_SUFFIX "_drain"   /* The end of a zero-overhead kernel. */
 #define SHORT_SUFFIX "_short"   /* The original loop. */
+#define DONE_SUFFIX                                                                                \
+    "_done" /* Keeps the epilogue apart from what follows, if no original is left. */
 
 /* NULL, or why the text of the loop cannot take a pipeline. */
 const char *splice_refusal(const Site *site);
