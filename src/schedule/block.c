@@ -66,10 +66,13 @@ static bool is_no_slower(const Surroundings *around, const Candidate *candidate,
                          const Candidate *input)
 {
     const bool iterates_faster = candidate->steady < input->steady;
-    bool gains = false, hands_on = false;
+    bool gains = false, moves_stall = false;
 
     for (unsigned entry = 0; entry < around->entry_count; entry++) {
-        if (candidate->cycles[entry] > input->cycles[entry])
+        const bool is_empty = entry == MIN(1, around->entry_count - 1);
+
+        if (candidate->cycles[entry] > input->cycles[entry] &&
+            (is_empty || iterates_faster || around->exit_count == 0))
             return false;
         for (unsigned exit = 0; exit < around->exit_count && !iterates_faster; exit++) {
             const uint32_t now = candidate->through[entry][exit], was = input->through[entry][exit];
@@ -77,10 +80,11 @@ static bool is_no_slower(const Surroundings *around, const Candidate *candidate,
             if (now > was)
                 return false;
             gains |= now < was;
-            hands_on |= now - candidate->cycles[entry] > was - input->cycles[entry];
+            moves_stall |= now - candidate->cycles[entry] > was - input->cycles[entry] ||
+                           candidate->cycles[entry] > input->cycles[entry];
         }
     }
-    return candidate->steady <= input->steady && (gains || !hands_on);
+    return candidate->steady <= input->steady && (gains || !moves_stall);
 }
 
 static bool is_better(const Surroundings *around, const Candidate *a, const Candidate *b)
@@ -278,7 +282,8 @@ BlockResult block_schedule(const BlockJob *job)
     window.demand = demand_none();
     for (unsigned exit = 0; exit < around->exit_count; exit++)
         demand_merge(&window.demand, &around->exit[exit]);
-    const uint32_t least = compete(&contest, &window);
+    /* Results in flight may outlast the block, so the measure can exceed the plan's length. */
+    const uint32_t least = compete(&contest, &window) ? contest.latest.longest : 0;
     if (around->loops)
         compete_as_loop(&contest, &window);
     else if (contest.latest.longest < contest.best.longest) {
@@ -286,9 +291,8 @@ BlockResult block_schedule(const BlockJob *job)
         window.entry = (Pending){{0}};
         compete(&contest, &window);
     }
-    return (BlockResult){
-        contest.best.packets,
-        contest.replaced || !unpacked.as_written,
-        least && (contest.best.longest <= MAX(least, contest.latest.longest) || around->loops),
-        {contest.best.steady, TIMED_ITERATIONS}};
+    return (BlockResult){contest.best.packets,
+                         contest.replaced || !unpacked.as_written,
+                         contest.best.longest <= least,
+                         {contest.best.steady, TIMED_ITERATIONS}};
 }
