@@ -166,6 +166,7 @@ void name_define(Reader *reader, Span span)
 
     if (reader->section == reader->absolute_section && !numeric) {
         name_assign(reader, name, absolute_place(reader), true);
+        reader->names_here = false; /* That was the label's doing, not the next statement's. */
         return;
     }
     const SymbolId id = numeric ? numeric_label(reader, name, 1, true) : name_at(reader, name);

@@ -77,6 +77,8 @@ void section_standard(Reader *reader);
 void section_switch(Reader *reader);
 void section_subsection(Reader *reader);
 void section_absolute(Reader *reader);
+/* Moves to an offset in the absolute section. */
+void section_offset(Reader *reader);
 void section_pop(Reader *reader);
 void section_previous(Reader *reader);
 enum { SECTION_PUSHED = 1 };

@@ -48,6 +48,8 @@ void gap_space(Reader *reader)
     if (sum_is_number(size))
         emit_pattern(reader, emit_datum(reader, DATUM_FILL, size.number, statement_span(reader)),
                      pattern, 1);
+    else if (reader->section == reader->absolute_section)
+        argument_number(reader, amount, &(int64_t){0}); /* The labels after it cannot wait. */
     else
         add_variable_gap(reader, MARK_SPACE, size);
 }
@@ -95,6 +97,10 @@ void gap_align(Reader *reader)
 
 void gap_org(Reader *reader)
 {
+    if (reader->section == reader->absolute_section) {
+        section_offset(reader);
+        return;
+    }
     const Sum address = argument_sum(reader, reader->arguments.at);
 
     protect(reader, reader->section, 0, reader->program->bundles.count);

@@ -98,23 +98,27 @@ void section_subsection(Reader *reader)
     enter(reader, name, strcspn(name, " "), subsection_number(reader));
 }
 
-/* Until the next change of section, labels are offsets and nothing is stored. */
-void section_absolute(Reader *reader)
+void section_offset(Reader *reader)
 {
     int64_t offset = 0;
 
     if (!argument_number(reader, reader->arguments.at, &offset))
         return;
-    if (offset < 0 || offset > SECTION_SIZE_LIMIT) {
+    if (offset < 0 || offset > SECTION_SIZE_LIMIT)
         READ_ERROR(reader, RULE_SYNTAX, reader->arguments.at->span, "an offset is from 0 to 2^30");
-        return;
-    }
+    else
+        reader->sections.at[reader->section].size = (uint32_t)offset;
+}
+
+/* Until the next change of section, labels are offsets and nothing is stored. */
+void section_absolute(Reader *reader)
+{
     enter(reader, "*ABS*", strlen("*ABS*"), 0);
     if (reader->stopped)
         return;
     reader->absolute_section = reader->section;
-    reader->sections.at[reader->section].size = (uint32_t)offset;
     reader->program->data.sections.at[reader->section].flags |= SECTION_DEBUG;
+    section_offset(reader);
 }
 
 static bool is_quoted(const Reader *reader, Span span)

@@ -125,6 +125,14 @@ START_TEST(mutants_keep_the_invariants)
 }
 END_TEST
 
+START_TEST(a_field_leaves_the_next_statement_alone)
+{
+    static const char text[] = ".struct 0\nf: entry a1, 32\nnop\ng: .text\nnop\nret\n";
+
+    ck_assert_pstr_eq(examine_text(test_arena(), text, sizeof text - 1), NULL);
+}
+END_TEST
+
 /* Each branch just reaches until the next one grows, and the last is far. */
 START_TEST(a_long_chain_of_relaxations_settles)
 {
@@ -200,6 +208,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, other_files_get_one_message);
     tcase_add_loop_test(tests, the_way_a_file_was_saved_does_not_matter, 0, COUNT_OF(sound_cases));
     tcase_add_test(tests, mutants_keep_the_invariants);
+    tcase_add_test(tests, a_field_leaves_the_next_statement_alone);
     tcase_add_test(tests, a_long_chain_of_relaxations_settles);
     tcase_add_test(tests, expressions_and_literals_have_values);
     tcase_add_test(tests, the_vendors_verdicts_hold);

@@ -10,7 +10,8 @@
 	field	stride, 4
 size:
 	.popsection
-	.offset	64
+	.offset	8
+	.org	64
 next:	.word	0
 	.text
 f:	l16ui	a3, a2, width
