@@ -81,8 +81,6 @@ typedef struct TextStyle {
     bool summary; /* End with the counts by rule. They come anyway if findings were left out. */
 } TextStyle;
 
-/* One finding with its source line, notes and fix. */
-void finding_write_text(const Finding *finding, bool colour, Text *out);
 void findings_write_text(const Findings *findings, TextStyle style, Text *out);
 void findings_write_json(const Findings *findings, Text *out);
 /* `root` is the absolute directory that absolute file names are made relative to, or NULL. */

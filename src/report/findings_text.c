@@ -112,7 +112,8 @@ static void put_fix(Pen pen, const char *fix)
     text_char(pen.out, '\n');
 }
 
-void finding_write_text(const Finding *finding, bool colour, Text *out)
+/* One finding with its source line, notes and fix. */
+static void finding_write_text(const Finding *finding, bool colour, Text *out)
 {
     const Pen pen = {out, colour};
 
