@@ -18,8 +18,9 @@ static void show_summary(const char *name, const flixsched_summary *summary)
         (void)fprintf(stderr, ", %" PRIu32 " of %" PRIu32 " blocks optimal",
                       summary->optimal_blocks, summary->blocks);
     if (summary->loops)
-        (void)fprintf(stderr, ", %" PRIu32 " of %" PRIu32 " loops pipelined, %" PRIu32 " optimal",
-                      summary->pipelined_loops, summary->loops, summary->optimal_loops);
+        (void)fprintf(stderr, "; %" PRIu32 " loop%s, %" PRIu32 " pipelined, %" PRIu32 " optimal",
+                      summary->loops, summary->loops == 1 ? "" : "s", summary->pipelined_loops,
+                      summary->optimal_loops);
     if (summary->kept_functions)
         (void)fprintf(stderr, ", %" PRIu32 " function%s left unscheduled", summary->kept_functions,
                       summary->kept_functions == 1 ? "" : "s");
