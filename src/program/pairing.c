@@ -111,6 +111,23 @@ static bool at_closing_loop(const Program *program, const Gap *gap)
     return gap_size(gap, BEFORE) == 2 && program->blocks.at[body].loop_head == body;
 }
 
+/* The block of AFTER that is what is left of the loop at the gap's front: the one with its label,
+ * or if that now leads to a kernel, the loop after the kernel. */
+static BlockId same_loop_in(const Pairing *pairing, const Gap *gap)
+{
+    const Program *before = pairing->program[BEFORE], *after = pairing->program[AFTER];
+    const Op *branch = block_control(before, &before->blocks.at[gap->begin[BEFORE]]);
+    const BlockId named = namesake_block(pairing, branch->symbol);
+    unsigned loops = 0;
+
+    if (named != gap->begin[AFTER] || block_repeats(after, named))
+        return named;
+    for (BlockId id = named; id < gap->end[AFTER]; id++)
+        if (ending_of(after, id) == ENDING_REPEAT && ++loops == 2)
+            return id;
+    return named;
+}
+
 /* Takes one region from the front of the gap, unless the sides part there. */
 static bool take_front(Pairer *pairer, Gap *gap)
 {
@@ -123,8 +140,7 @@ static bool take_front(Pairer *pairer, Gap *gap)
         return true;
     }
     if (grown && ending_of(before, gap->begin[BEFORE]) == ENDING_REPEAT) {
-        const Op *branch = block_control(before, &before->blocks.at[gap->begin[BEFORE]]);
-        const BlockId same_loop = namesake_block(pairing, branch->symbol);
+        const BlockId same_loop = same_loop_in(pairing, gap);
 
         if (same_loop > gap->begin[AFTER] && same_loop < gap->end[AFTER]) {
             take(pairer, gap, 1, same_loop + 1 - gap->begin[AFTER]);
@@ -210,6 +226,10 @@ static bool loop_starts_early(const Pairing *pairing, const Region *lead, const 
     if (!block_repeats(before, body) || before->blocks.at[body - 1].next != body ||
         (before->blocks.at[body].flags & BLOCK_ENTRY) ||
         holds_loop(before, lead->first[BEFORE], body) || ending_of(before, body - 1) == ENDING_CALL)
+        return false;
+    /* A pipeline that comes after the loop's label is whole in itself. */
+    if (namesake_block(pairing, before->blocks.at[body].label) == loop->first[AFTER] &&
+        !block_repeats(after, loop->first[AFTER]))
         return false;
     if (holds_loop(after, lead->first[AFTER], loop->first[AFTER]))
         return true;

@@ -131,6 +131,7 @@ static const Case cases[] = {
     {"prefix_sums", 2, 0},      {"promised_trips", 1.5, 0}, {"relu_downwards", 1, 0},
     {"row_sums", 2, 0},         {"saxpy_branch", 1.75, 0},  {"scale_two_pointers", 1, 0},
     {"sum_words", 1, 0},        {"threshold_masked", 1, 0}, {"wide_stride", 1, 0},
+    {"jumped_into", 2, 0},      {"borrowed_bound", 3, 0},   {"borrowed_index", 3, 0},
 };
 
 START_TEST(each_style_of_loop_reaches_its_interval)

@@ -130,6 +130,14 @@ schedule "$cases/copy_may_alias.s"
 has out.s 'may alias: add noalias a2, a3'
 lacks out.s 'optimal'
 
+# A loop that is jumped into has its pipeline after its label, so that every way in takes it.
+pipelined "bnez a4, 1f / movi a4, 7 / 1: / $sum / addi a2, a2, -1 / bnez a2, 1b"
+sed -n '/^1:/,$p' out.s >after.s
+has after.s '_kernel:'
+lacks out.s '1b'
+left_alone 'it can be entered from too many' \
+    "beqz a4, 1f / beqz a5, 1f / beqz a6, 1f / beqz a7, 1f / nop / 1: / $sum / addi a2, a2, -1 / bnez a2, 1b"
+
 # Debug labels stay single, and change nothing.
 pipelined "loopnez a2, 1f / $sum / 1:"
 mv out.s plain.s
@@ -139,6 +147,15 @@ sed '/_short:/q' out.s >copies.s
 has copies.s '\.loc 1 2 3$'
 lacks copies.s view
 grep -vE '^\s*\.(LVL|loc|file)' out.s | diff plain.s -
+
+# In the prologue, the kernel and the epilogue, a bundle of the body is at one of its own lines.
+pipelined '.file 1 "f.c" / loopnez a2, 1f / .loc 1 1 / l32i a5, a3, 0 / .loc 1 2 / addi a3, a3, 4 / .loc 1 3 / mull a5, a5, a5 / .loc 1 4 / add a4, a4, a5 / 1:'
+awk 'BEGIN { split("l32i addi mull add[^i]", op) }
+    /_short:/ { exit }
+    /loopnez|_drain:/ { part++; next }
+    $1 == ".loc" { line = $3 }
+    /l32i|mull|add / && !/addi / { seen[part + 0] = 1; if (!line || $0 !~ op[line]) wrong = 1 }
+    END { exit wrong || !(seen[0] && seen[1] && seen[2]) }' out.s || fail "line numbers: $(cat out.s)"
 
 # The same bytes on any number of threads; and new labels keep clear of an earlier run's.
 "$BUILD_DIR/tests/loop/generate" 1 8 >first.s

@@ -31,10 +31,10 @@ static bool fits_size(const Bench *self, const Kernel *kernel)
 
 static bool build(Bench *self, Table *table, int32_t copies, Kernel *kernel)
 {
+    const int32_t most = self->site->borrows ? 1 : PASS_LIMIT / table->problem->style.unroll;
     FileId *scarce = &self->scarce;
 
-    return kernel_colour(table->arena, table,
-                         MIN(copies, PASS_LIMIT / table->problem->style.unroll), kernel, scarce) &&
+    return kernel_colour(table->arena, table, MIN(copies, most), kernel, scarce) &&
            kernel_write(table->arena, kernel, scarce);
 }
 
@@ -112,6 +112,10 @@ Attempt attempt_kernel(Bench *bench, Arena *arena, Candidate *candidate, Kernel 
 
     if (!pressure_estimate(table, &pressure, &bench->scarce))
         return ATTEMPT_NO_REGISTERS;
+    if (bench->site->borrows && pressure.copies > 1) {
+        bench->scarce = FILE_AR;
+        return ATTEMPT_NO_REGISTERS;
+    }
     const Verdict verdict = place(bench, candidate, table);
     if (verdict != VERDICT_FOUND)
         return verdict == VERDICT_IMPOSSIBLE ? ATTEMPT_IMPOSSIBLE : ATTEMPT_NOT_PLACED;

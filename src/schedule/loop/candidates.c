@@ -107,7 +107,7 @@ static void add_unrolled(Candidates *self, Style style, Rate potential)
     for (style.unroll = 2; style.unroll <= UNROLL_LIMIT; style.unroll *= 2) {
         const Candidate *best = candidates_best(self);
 
-        if (style.unroll * self->site->steps.count > UNROLLED_STEPS ||
+        if (self->site->borrows || style.unroll * self->site->steps.count > UNROLLED_STEPS ||
             !rate_less(rate_with_unrolling(potential, style.unroll),
                        best ? promise(best) : self->goal))
             return;

@@ -93,6 +93,41 @@ static Reg choose_counter(const Site *site)
     return regset_empty(site->loop ? spare : untouched) ? NO_REG : (Reg)regset_next(choice, 0);
 }
 
+/* Whether the steps that touch a register do nothing but update it. */
+static bool only_counts(const Site *site, Reg reg)
+{
+    for (uint32_t i = 0; i < site->steps.count; i++) {
+        const Op *op = &site->steps.at[i].op;
+        const Effects effects = op_effects(site->machine, op);
+
+        if (regset_has(&effects.writes, reg)
+                ? !op_is_pure(site->machine, op) || regset_size(effects.writes) > 1
+                : regset_has(&effects.reads, reg))
+            return false;
+    }
+    return true;
+}
+
+/* With a stride of one and a pass of one iteration, the kernel ends one short of the bound. So a
+ * bound or an index that only the branch needs can count, and be worked out again from the other.
+ */
+static void borrow_counter(Site *site, RegSet untouchable)
+{
+    const Countdown *countdown = &site->countdown;
+    const RegSet temporaries =
+        regset_minus(regset_and(site->pool, site->machine->files[FILE_AR].members), site->needed);
+
+    if (!site->branch || abs(countdown->stride) != 1 || regset_empty(temporaries))
+        return;
+    if (only_counts(site, countdown->index) && !regset_has(&untouchable, countdown->index))
+        site->counter = countdown->index;
+    else if (countdown->bound != NO_REG && !regset_has(&site->effects.reads, countdown->bound) &&
+             !regset_has(&untouchable, countdown->bound))
+        site->counter = countdown->bound;
+    site->borrows = site->counter != NO_REG;
+    site->gauge = (Reg)regset_next(&temporaries, 0);
+}
+
 /* Copies of the body are written above it, where `1b` may mean another label. */
 static bool names_numeric_label(const Site *site)
 {
@@ -121,14 +156,10 @@ static bool taints_input(const Site *site, const Annotation *noalias, RegSet liv
 
 /* Whether `noalias` says more of an early iteration than of all of them. The prologue would show
  * that, and be scheduled by a promise that the proof, which looks at the loop, cannot see. */
-static bool lineage_fades(const Site *site, RegSet live_in)
+static bool fades_from(const Site *site, BlockId way)
 {
-    const Block *ahead = site_ahead(site);
-    const Annotation *noalias = block_annotation(site->program, site->block, ANNOTATION_NOALIAS);
-    LineageState state = lineages_at(site->lineages, site->block - 1);
-
-    if (noalias)
-        return taints_input(site, noalias, live_in);
+    const Block *ahead = &site->program->blocks.at[way];
+    LineageState state = lineages_at(site->lineages, way);
 
     for (uint32_t i = 0; i < ahead->bundle_count && site->lineages->group_count; i++) {
         const Bundle *bundle = block_bundles(site->program, ahead) + i;
@@ -149,6 +180,18 @@ static bool lineage_fades(const Site *site, RegSet live_in)
         }
         lineage_step(site->machine, &state, &step->op, 1);
     }
+    return false;
+}
+
+static bool lineage_fades(const Site *site, RegSet live_in)
+{
+    const Annotation *noalias = block_annotation(site->program, site->block, ANNOTATION_NOALIAS);
+
+    if (noalias)
+        return taints_input(site, noalias, live_in);
+    for (uint32_t i = 0; i < site->way_count; i++)
+        if (fades_from(site, site->ways[i]))
+            return true;
     return false;
 }
 
@@ -175,8 +218,11 @@ const char *site_prepare(Site *site, RegSet live_in, RegSet live_after)
     site->known_trips = constant_trips(site);
     site->pool =
         regset_minus(registers_in_files(machine), regset_minus(site->needed, site->effects.writes));
-    site->pool = regset_minus(site->pool, regset_or(machine->pinned, function->reserved));
-    site->counter = choose_counter(site);
+    const RegSet untouchable = regset_or(machine->pinned, function->reserved);
+    site->pool = regset_minus(site->pool, untouchable);
+    site->counter = site->gauge = choose_counter(site);
+    if (site->counter == NO_REG)
+        borrow_counter(site, untouchable);
     if (site->counter == NO_REG)
         return function_is_global(program, function) ? "no register is free to count it"
                                                      : "no register is free to count it; a .global "

@@ -17,8 +17,8 @@ typedef struct Planner {
     const Site *site;
     const Kit *kit;
     Dispatch *dispatch;
-    int32_t ramp, pass; /* Iterations. */
-    Scoreboard arrival; /* As the loop instruction, or else the body, is reached. */
+    int32_t ramp, pass;            /* Iterations. */
+    Scoreboard arrival[WAY_LIMIT]; /* As the loop instruction, or else the body, is reached. */
 } Planner;
 
 static void add(const Planner *self, Packets *packets, Op op)
@@ -84,7 +84,7 @@ static Reg measure_distance(const Planner *self, Ops *ops)
 {
     const Countdown *countdown = &self->site->countdown;
     const Kit *kit = self->kit;
-    const Reg counter = self->site->counter, index = countdown->index;
+    const Reg counter = self->site->gauge, index = countdown->index;
     const bool up = countdown->stride > 0;
 
     if (countdown->bound != NO_REG)
@@ -105,7 +105,9 @@ static bool compare_distance(const Planner *self, Reg distance, int32_t threshol
 {
     const Kit *kit = self->kit;
     const int32_t near = encodable(self, kit->if_below_constant, threshold);
-    const RegSet free = regset_minus(self->site->pool, self->site->needed);
+    RegSet free = regset_minus(self->site->pool, self->site->needed);
+
+    regset_remove(&free, self->site->gauge);
     const unsigned spare = regset_next(&free, 0);
 
     *load = kit_op(kit, kit->constant, (int32_t)spare, threshold, 0);
@@ -129,6 +131,22 @@ static Op already_there(const Planner *self)
         return kit_op(self->kit, inverse, countdown->bound, countdown->index, 0);
     return kit_op(self->kit, inverse, countdown->index,
                   countdown->bound == NO_REG ? countdown->limit : countdown->bound, 0);
+}
+
+/* One iteration is left, so the index is one stride short of the bound. */
+static Op restore_counter(const Planner *self)
+{
+    const Countdown *countdown = &self->site->countdown;
+
+    if (self->site->counter == countdown->bound)
+        return kit_offset(self->kit, countdown->bound, countdown->index, countdown->stride);
+    if (countdown->bound != NO_REG)
+        return kit_offset(self->kit, countdown->index, countdown->bound, -countdown->stride);
+    Op op = kit_op(self->kit, self->kit->constant, countdown->index,
+                   countdown->limit - countdown->stride, 0);
+    if (!op_immediates_fit(self->site->machine, &op))
+        op.flags |= OP_RELAXED;
+    return op;
 }
 
 /* An iteration surely repeats while the index stays short of its bound, so the pipeline takes at
@@ -162,6 +180,8 @@ static int32_t plan_branch_closed(const Planner *self, int32_t minimum)
         add(self, &dispatch->count,
             kit_op(kit, kit->shift_right, site->counter, site->counter,
                    __builtin_ctz((unsigned)(size * self->pass))));
+    if (site->borrows)
+        add(self, &dispatch->leave, restore_counter(self));
     return minimum;
 }
 
@@ -195,10 +215,10 @@ static int64_t finish(const Planner *self, Scoreboard *board, int32_t iterations
     return (int64_t)board->cycle;
 }
 
-static int64_t time_input(const Planner *self, int32_t iterations)
+static int64_t time_input(const Planner *self, uint32_t way, int32_t iterations)
 {
     const Site *site = self->site;
-    Scoreboard board = self->arrival;
+    Scoreboard board = self->arrival[way];
 
     if (site->loop)
         issue_bundles(&board, site->program, block_last_bundle(site->program, site_ahead(site)), 1);
@@ -206,11 +226,11 @@ static int64_t time_input(const Planner *self, int32_t iterations)
 }
 
 /* With `passes` of -1, the guard sends every iteration to the original. */
-static int64_t time_output(const Planner *self, int32_t passes, int32_t remainder)
+static int64_t time_output(const Planner *self, uint32_t way, int32_t passes, int32_t remainder)
 {
     const Machine *machine = self->site->machine;
     const Dispatch *dispatch = self->dispatch;
-    Scoreboard board = self->arrival;
+    Scoreboard board = self->arrival[way];
 
     packets_issue(&board, machine, &dispatch->companions);
     packets_issue(&board, machine, &dispatch->guard);
@@ -240,29 +260,33 @@ static int64_t loss(const Planner *self, int32_t passes)
     const int32_t most = passes < 0 ? 2 : least + (self->pass > 1);
     int64_t worst = INT64_MIN;
 
-    for (int32_t remainder = least; remainder <= most; remainder++) {
-        const int64_t lost =
-            time_output(self, passes, remainder) - time_input(self, taken + remainder);
+    for (uint32_t way = 0; way < self->site->way_count; way++)
+        for (int32_t remainder = least; remainder <= most; remainder++) {
+            const int64_t lost = time_output(self, way, passes, remainder) -
+                                 time_input(self, way, taken + remainder);
 
-        worst = MAX(worst, lost);
-    }
+            worst = MAX(worst, lost);
+        }
     return worst;
 }
 
 static bool arrive(Planner *self)
 {
     const Site *site = self->site;
-    const Block *ahead = site_ahead(site);
-    const Bundle *last = block_last_bundle(site->program, ahead);
-    const uint32_t before = ahead->bundle_count - (site->loop != NULL);
-    const uint32_t skipped = before - MIN(before, CONTEXT_BUNDLES);
     Op ops[BUNDLE_LIMIT];
 
-    issue_bundles(&self->arrival, site->program, block_bundles(site->program, ahead) + skipped,
-                  before - skipped);
+    for (uint32_t way = 0; way < site->way_count; way++) {
+        const Block *ahead = &site->program->blocks.at[site->ways[way]];
+        const uint32_t before = ahead->bundle_count - (site->loop != NULL);
+        const uint32_t skipped = before - MIN(before, CONTEXT_BUNDLES);
+
+        issue_bundles(&self->arrival[way], site->program,
+                      block_bundles(site->program, ahead) + skipped, before - skipped);
+    }
     *self->dispatch = (Dispatch){0};
     if (!site->loop)
         return true;
+    const Bundle *last = block_last_bundle(site->program, site_ahead(site));
     const uint32_t count =
         last->op_count > BUNDLE_LIMIT
             ? NONE
@@ -302,7 +326,7 @@ const char *dispatch_plan(Arena *arena, const Kernel *kernel, Rate listed, Dispa
         return "its loop instruction cannot leave its bundle";
     if (needs_no_guard(&self))
         return NULL;
-    const int64_t written = time_input(&self, 3) - time_input(&self, 2);
+    const int64_t written = time_input(&self, 0, 3) - time_input(&self, 0, 2);
     for (int32_t passes = last;; passes++) {
         const int32_t wanted = self.ramp + passes * self.pass + last;
         const int64_t saved =

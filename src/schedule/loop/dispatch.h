@@ -13,7 +13,7 @@ typedef struct Dispatch {
     Packets companions; /* What shared a bundle with the loop instruction. */
     Packets guard;      /* Its branches go to the original; empty if the count is known to do. */
     Packets count, start;
-    Packets leave; /* Its control transfer goes to the original's end. */
+    Packets leave; /* It puts a borrowed counter back, or may go to the original's end. */
     Reg remaining; /* What the original loop instruction counts; NO_REG if it can never run. */
 } Dispatch;
 

@@ -19,7 +19,6 @@ Kit kit_find(const Machine *machine)
         .constant = doing(machine, ACTION_COPY, 0, "ri"),
         .add_constant = doing(machine, ACTION_ADD, 1, "rri"),
         .subtract = doing(machine, ACTION_SUB, 1, "rrr"),
-        .negate = doing(machine, ACTION_NEG, 0, "rr"),
         .shift_right = doing(machine, ACTION_SHIFT_RIGHT, 0, "rri"),
         .extract = doing(machine, ACTION_EXTRACT, 0, "rrii"),
         .jump = doing(machine, ACTION_JUMP, 0, "l"),

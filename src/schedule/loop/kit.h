@@ -11,7 +11,7 @@ typedef struct Kit {
     const Machine *machine;
     OpcodeId copy[FILE_COUNT]; /* OPCODE_UNKNOWN in a file that has none. */
     OpcodeId add[SCALE_COUNT]; /* (a << index) + b */
-    OpcodeId constant, add_constant, subtract, negate, shift_right, extract;
+    OpcodeId constant, add_constant, subtract, shift_right, extract;
     OpcodeId jump, loop_unless_zero, if_zero, if_not_zero;
     OpcodeId if_below, if_below_constant, if_less_constant;
 } Kit;

@@ -9,10 +9,18 @@
 /* At first, a wait of this share of the interval is accepted every other time. */
 enum { HEAT_SHARE = 6 };
 
+/* An edge that carries a renamed value, as one of its ends sees it. */
+typedef struct Wait {
+    uint32_t other;
+    int32_t way; /* 1 if the value comes from the other, else -1. */
+    int32_t gap, weight;
+} Wait;
+
 typedef struct Mesher {
     Table *table;
     const Problem *problem;
-    int32_t *weight; /* By edge; 0 unless it carries a renamed value. */
+    VEC(Wait) waits;
+    uint32_t *first_wait; /* By node, and one more. */
     uint32_t moved[2 * BUNDLE_LIMIT];
     int32_t was[2 * BUNDLE_LIMIT];
     uint32_t count;
@@ -38,17 +46,20 @@ static int32_t slack(const Table *table, const Edge *edge)
     return table->time[edge->to] - table->time[edge->from] - edge_gap(table, edge);
 }
 
-static int32_t wait_cost(const Mesher *self, uint32_t node)
+/* What the node's waits would cost more, were it later by `amount`, which is under an interval. */
+static int32_t wait_cost(const Mesher *self, uint32_t node, int32_t amount)
 {
+    const int32_t interval = self->table->interval, *time = self->table->time;
     int32_t cost = 0;
 
-    for (uint32_t i = degree(self->problem, node); i-- > 0;) {
-        const uint32_t edge = edge_at(self->problem, node, i);
+    for (const Wait *wait = self->waits.at + self->first_wait[node];
+         wait < self->waits.at + self->first_wait[node + 1]; wait++) {
+        const int32_t old =
+            floor_modulo(wait->way * (time[node] - time[wait->other]) - wait->gap, interval);
+        const int32_t new = old + wait->way *amount;
 
-        if (self->weight[edge])
-            cost += self->weight[edge] *
-                    floor_modulo(slack(self->table, &self->problem->graph.edges.at[edge]),
-                                 self->table->interval);
+        cost += wait->weight *
+                (new - old + (new < 0 ? interval : 0) - (new >= interval ? interval : 0));
     }
     return cost;
 }
@@ -70,12 +81,12 @@ static bool keeps_component(const Mesher *self, uint32_t node)
 /* Changes a node's time, but not yet its row; returns what that costs. */
 static int32_t shift(Mesher *self, uint32_t node, int32_t amount)
 {
-    const int32_t before = wait_cost(self, node);
+    const int32_t cost = wait_cost(self, node, amount);
 
     self->moved[self->count] = node;
     self->was[self->count++] = self->table->time[node];
     self->table->time[node] += amount;
-    return wait_cost(self, node) - before;
+    return cost;
 }
 
 /* Mostly what would end one of the node's waits, give or take a cycle. */
@@ -144,23 +155,41 @@ static void try_move(Mesher *self, uint32_t heat)
         table_put(table, self->moved[i], table->time[self->moved[i]]);
 }
 
+/* Returns the greatest weight. */
+static uint32_t find_waits(Mesher *self, const Pressure *pressure)
+{
+    const Table *table = self->table;
+    const Problem *problem = self->problem;
+    uint32_t greatest = 0;
+
+    VEC_RESERVE(table->arena, self->waits, 2 * (size_t)problem->graph.edges.count + 1);
+    for (uint32_t node = 0; node < table->count; node++) {
+        for (uint32_t i = degree(problem, node); i-- > 0;) {
+            const Edge *edge = &problem->graph.edges.at[edge_at(problem, node, i)];
+            const bool arrives = edge->to == node;
+
+            if (edge->kind != EDGE_FLOW || regset_has(&problem->fixed, edge->reg))
+                continue;
+            const uint32_t weight =
+                pressure->weight[register_file(problem->site->machine, edge->reg)];
+            greatest = MAX(greatest, weight);
+            if (edge->from != edge->to)
+                self->waits.at[self->waits.count++] =
+                    (Wait){arrives ? edge->from : edge->to, arrives ? 1 : -1, edge_gap(table, edge),
+                           (int32_t)weight};
+        }
+        self->first_wait[node + 1] = self->waits.count;
+    }
+    return greatest;
+}
+
 void table_mesh(Table *table, const Pressure *pressure, uint32_t moves)
 {
-    const Problem *problem = table->problem;
     Mesher self = {.table = table,
-                   .problem = problem,
-                   .weight = NEW(table->arena, int32_t, problem->graph.edges.count)};
-    uint64_t heat = 0;
+                   .problem = table->problem,
+                   .first_wait = NEW(table->arena, uint32_t, table->count + 1)};
+    const uint64_t heat = find_waits(&self, pressure) * (uint64_t)table->interval / HEAT_SHARE;
 
-    for (uint32_t i = 0; i < problem->graph.edges.count; i++) {
-        const Edge *edge = &problem->graph.edges.at[i];
-
-        if (edge->kind == EDGE_FLOW && !regset_has(&problem->fixed, edge->reg))
-            self.weight[i] =
-                (int32_t)pressure->weight[register_file(problem->site->machine, edge->reg)];
-        heat = MAX(heat, (uint64_t)self.weight[i]);
-    }
-    heat = heat * (uint64_t)table->interval / HEAT_SHARE;
     for (uint32_t left = moves; left > 0; left--)
         try_move(&self, (uint32_t)(heat * left / moves));
     table_settle(table);

@@ -1,7 +1,7 @@
 /* Finds the loops of a program, and turns what the search makes of each into edits. */
 #include "base/parallel.h"
+#include "program/predecessors.h"
 #include "schedule/loop/analysis.h"
-#include "schedule/loop/explain.h"
 #include "schedule/loop/splice.h"
 
 #include <pthread.h>
@@ -21,7 +21,7 @@ typedef struct Jobs {
     const Pass *pass;
     Kit kit;
     VEC(Job) list;
-    uint32_t *jumps_to; /* By block: how many branches and jumps lead there. */
+    Predecessors predecessors;
     uint64_t first_label;
     pthread_mutex_t progress;
     uint32_t done;
@@ -45,16 +45,30 @@ static Kept *prepare_worker(Worker *worker, const Program *program, FunctionId f
     return kept;
 }
 
-static const char *refuse_entry(const Jobs *jobs, const Site *site)
+/* False if there are too many, none, or one from outside its function. */
+static bool find_ways(const Jobs *jobs, Site *site)
 {
-    const Block *body = &site->program->blocks.at[site->block], *ahead = site_ahead(site);
+    const Block *blocks = site->program->blocks.at, *body = &blocks[site->block];
 
-    if (!ahead || (body->flags & BLOCK_ENTRY) ||
-        jobs->jumps_to[site->block] != (site->branch != NULL) || ahead->loop_head != NONE ||
-        (site->branch && ahead->target == site->block))
-        return "it is not entered by falling into it";
-    if (site->branch && block_control(site->program, ahead) &&
-        op_info(site->machine, block_control(site->program, ahead))->action == ACTION_LOOP)
+    PREDECESSOR_EACH (from, &jobs->predecessors, site->block) {
+        if (*from == site->block)
+            continue;
+        site->jumped_into |= *from + 1 != site->block || blocks[*from].target == site->block ||
+                             blocks[*from].loop_head != NONE;
+        if (site->way_count == WAY_LIMIT || blocks[*from].function != body->function)
+            return false;
+        site->ways[site->way_count++] = *from;
+    }
+    return site->way_count && !(body->flags & BLOCK_ENTRY);
+}
+
+static const char *refuse_entry(const Site *site, bool ways_known)
+{
+    const Block *body = &site->program->blocks.at[site->block];
+
+    if (!ways_known || (site->jumped_into && !site->branch))
+        return "it can be entered from too many places";
+    if (site->branch && starts_zero_overhead_loop(site->program, site->block))
         return "it starts another loop";
     if (body->next == NONE || (body->flags & BLOCK_ESCAPES))
         return "no code follows it";
@@ -70,11 +84,12 @@ static void decide(const Jobs *jobs, Arena *scratch, Site *site, uint64_t *memo,
         outcome->refusal = "its body has more than one block";
         return;
     }
+    const bool ways_known = find_ways(jobs, site);
     outcome->refusal = site_read(scratch, site);
     if (outcome->refusal)
         return;
     outcome->listed = schedule_loop_rate(pass, scratch, site->block);
-    outcome->refusal = refuse_entry(jobs, site);
+    outcome->refusal = refuse_entry(site, ways_known);
     if (!outcome->refusal)
         outcome->refusal =
             site_prepare(site, pass->liveness->in[site->block], pass->liveness->in[body->next]);
@@ -151,13 +166,10 @@ static void find_jobs(Jobs *jobs)
     const Pass *pass = jobs->pass;
     const Program *program = pass->program;
 
-    jobs->jumps_to = NEW(pass->arena, uint32_t, program->blocks.count);
     for (BlockId id = 0; id < program->blocks.count; id++) {
         const Block *block = &program->blocks.at[id];
         const BlockId head = block->loop_head != NONE ? block->loop_head : id;
 
-        if (block->target != NONE)
-            jobs->jumps_to[block->target]++;
         if ((block->loop_head != NONE || block->target == id) && is_open(pass, head, id) &&
             (!jobs->list.count || jobs->list.at[jobs->list.count - 1].head < head))
             VEC_PUSH(pass->arena, jobs->list, (Job){.head = head});
@@ -172,6 +184,7 @@ Edits schedule_loops(const Pass *pass)
     find_jobs(&jobs);
     if (!jobs.list.count)
         return edits;
+    jobs.predecessors = predecessors_find(pass->arena, pass->program);
     jobs.kit = kit_find(pass->program->machine);
     jobs.first_label = unused_label(&pass->program->symbols);
     parallel_for(pass->arena, pass->options->jobs, jobs.list.count, run_job, &jobs);

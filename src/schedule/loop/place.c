@@ -30,7 +30,7 @@ static const Component *component_of(const Table *table, uint32_t node)
 }
 
 /* The times at which a node may issue, given that of the member at `rank` in its component. */
-static Window window_from(const Table *table, uint32_t node, uint32_t rank)
+static inline Window window_from(const Table *table, uint32_t node, uint32_t rank)
 {
     const Component *component = component_of(table, node);
     const int32_t time = table->time[table->members[component->first + rank]];
@@ -83,9 +83,11 @@ static uint32_t objectors(Placer *self, uint32_t node, int32_t time, bool remove
 
     for (uint32_t rank = 0; rank < component->count; rank++) {
         const uint32_t other = self->table->members[component->first + rank];
-        const Window allowed = window_from(self->table, node, rank);
 
-        if (!self->placed[other] || (allowed.low <= time && time <= allowed.high))
+        if (!self->placed[other])
+            continue;
+        const Window allowed = window_from(self->table, node, rank);
+        if (allowed.low <= time && time <= allowed.high)
             continue;
         weight += self->weight[other];
         if (remove)

@@ -2,6 +2,14 @@
 #include "schedule/loop/problem.h"
 #include "machine/slots.h"
 
+/* An index that serves as the kernel's counter loses its own updates. */
+static bool updates_counter(const Site *site, const Step *step)
+{
+    const Effects effects = op_effects(site->machine, &step->op);
+
+    return regset_has(&effects.writes, site->counter);
+}
+
 static void unroll(Arena *arena, Problem *problem)
 {
     const Steps *body = &problem->site->steps;
@@ -9,6 +17,8 @@ static void unroll(Arena *arena, Problem *problem)
     VEC_RESERVE(arena, problem->steps, (size_t)body->count * problem->style.unroll + 2);
     for (uint8_t copy = 0; copy < problem->style.unroll; copy++)
         for (uint32_t i = 0; i < body->count; i++) {
+            if (problem->site->borrows && updates_counter(problem->site, &body->at[i]))
+                continue;
             Step *step = &problem->steps.at[problem->steps.count++];
 
             *step = body->at[i];
@@ -287,6 +297,7 @@ Problem *problem_as_written(Arena *arena, const Site *site)
     Site *open = arena_copy(arena, site, 1, sizeof *site);
 
     open->counter = NO_REG;
+    open->borrows = false;
     open->needed = (RegSet){0};
     *problem = (Problem){.site = open,
                          .style = {.unroll = 1, .literal = true},

@@ -7,7 +7,7 @@ const Block *site_ahead(const Site *site)
 {
     const Block *block = &site->program->blocks.at[site->block];
 
-    return site->block && block[-1].next == site->block ? block - 1 : NULL;
+    return site->block && !site->jumped_into && block[-1].next == site->block ? block - 1 : NULL;
 }
 
 static const char *refuse_op(const Machine *machine, const Op *op)

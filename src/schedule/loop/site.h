@@ -8,6 +8,7 @@
 
 enum {
     BODY_LIMIT = 400, /* Operations. */
+    WAY_LIMIT = 4,    /* Blocks that lead into a loop. */
     HORIZON = 32,     /* The most iterations that are ever in flight together. */
 };
 
@@ -63,6 +64,9 @@ typedef struct Site {
     const Lineages *lineages;
     const Kit *kit; /* NULL if the loop is only analysed. */
     BlockId block;
+    BlockId ways[WAY_LIMIT]; /* The other blocks that lead to it; none if it is only analysed. */
+    uint32_t way_count;
+    bool jumped_into;         /* The pipeline goes after its label, not before. */
     Steps steps;              /* Without the closing branch. */
     const Op *branch;         /* NULL in a zero-overhead loop. */
     Effects effects;          /* Of the steps. */
@@ -76,13 +80,15 @@ typedef struct Site {
     RegSet needed;        /* What must be right between any two iterations. */
     RegSet pool;          /* What the kernel may overwrite. */
     Reg counter;          /* For counting; it is kept out of the pool, unless `count_lasts`. */
+    Reg gauge;            /* Holds the distance to the bound while the guard tests it. */
+    bool borrows;         /* The counter is the index or the bound, and is put back afterwards. */
     bool count_lasts;     /* The loop instruction's register still has the count afterwards. */
     uint32_t least_trips; /* From `trips`; 0 if there is none. */
     uint32_t known_trips; /* NONE unless the block ahead sets a constant count. */
 } Site;
 
 /* Each of these returns NULL, or why the loop must be left as it is. The first needs the fields up
- * to `block`; the second, what is live at the body's start and after the loop. */
+ * to `jumped_into`; the second, what is live at the body's start and after the loop. */
 const char *site_read(Arena *arena, Site *site);
 const char *site_prepare(Site *site, RegSet live_in, RegSet live_after);
 
@@ -92,7 +98,7 @@ static inline bool site_needs_spare(const Site *site, uint32_t iterations)
     return site->loop && (site->count_lasts || iterations > 1);
 }
 
-/* The block that falls into the loop, or NULL. */
+/* The block that falls into the loop and is the only way in, or NULL. */
 const Block *site_ahead(const Site *site);
 
 /* Whether `later`, that many of the input's iterations after `earlier`, may touch its bytes. */

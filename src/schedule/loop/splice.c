@@ -154,6 +154,17 @@ static void put_location(Splicer *self, uint32_t offset)
     self->loc = loc;
 }
 
+/* Of its operations that come from the input, the one in the lowest slot; or NULL. */
+static const Op *first_written(const Packet *packet)
+{
+    unsigned first = NONE;
+
+    for (unsigned i = 0; i < packet->count; i++)
+        if (packet->op[i].span.end && (first == NONE || packet->slot[i] < packet->slot[first]))
+            first = i;
+    return first == NONE ? NULL : &packet->op[first];
+}
+
 static void put_packets(Splicer *self, const Packet *packets, uint32_t count, const char *target)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -163,11 +174,9 @@ static void put_packets(Splicer *self, const Packet *packets, uint32_t count, co
         for (unsigned k = 0; k < packet.count; k++)
             if (op_has(self->program->machine, &packet.op[k], TRAIT_CONTROL))
                 packet.label = target;
-        for (unsigned k = 0; k < packet.count; k++)
-            if (packet.op[k].span.end) {
-                put_location(self, packet.op[k].span.begin);
-                break;
-            }
+        const Op *first = first_written(&packet);
+        if (first)
+            put_location(self, first->span.begin);
         print_packets(self->program, &packet, 1, &self->text);
     }
 }
@@ -263,10 +272,10 @@ static void put_entry(Splicer *self)
     put(self, &self->outcome->kernel.prologue, NULL);
 }
 
-/* The loop instruction's last operand, as it is spelled. */
-static const char *end_label(const Splicer *self)
+/* Where a loop instruction or a branch spells its label. */
+static Span last_operand(const Splicer *self, const Op *op)
 {
-    const Span span = self->site->loop->span;
+    const Span span = op->span;
     const char *text = self->program->source.text;
     uint32_t begin = span.end;
 
@@ -274,7 +283,15 @@ static const char *end_label(const Splicer *self)
         begin--;
     while (is_blank(text[begin]))
         begin++;
-    return arena_string(self->arena, text + begin, span.end - begin);
+    return (Span){begin, span.end};
+}
+
+static const char *end_label(const Splicer *self)
+{
+    const Span span = last_operand(self, self->site->loop);
+
+    return arena_string(self->arena, self->program->source.text + span.begin,
+                        span.end - span.begin);
 }
 
 static void put_zero_overhead(Splicer *self)
@@ -308,20 +325,28 @@ static void put_zero_overhead(Splicer *self)
 
 static void put_branch_closed(Splicer *self)
 {
+    const char *original = label(self, SHORT_SUFFIX);
+
     put_entry(self);
     put_heading(self);
     text_printf(&self->text, "%s:\n", label(self, KERNEL_SUFFIX));
     put_kernel(self, label(self, KERNEL_SUFFIX));
     put(self, &self->outcome->kernel.epilogue, NULL);
-    text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
+    put(self, &self->outcome->dispatch.leave, NULL);
+    text_printf(&self->text, "%s:\n", original);
+    if (self->site->jumped_into)
+        VEC_PUSH(
+            self->arena, self->edits,
+            (Edit){last_operand(self, self->site->branch), original, (uint32_t)strlen(original)});
     /* The original may start under a `.loc` from above the copies. */
     const uint32_t first = block_bundles(self->program, self->body)->span.begin;
     const Aside *loc = self->locates ? loc_at(self->program, first) : NULL;
-    if (loc && loc->span.begin < self->program->symbols.at[self->body->label].span.begin)
+    if (loc && (self->site->jumped_into ||
+                loc->span.begin < self->program->symbols.at[self->body->label].span.begin))
         put_location(self, first);
 }
 
-static bool starts_zero_overhead_loop(const Program *program, BlockId block)
+bool starts_zero_overhead_loop(const Program *program, BlockId block)
 {
     const Op *control = block ? block_control(program, &program->blocks.at[block - 1]) : NULL;
 
@@ -334,9 +359,10 @@ Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64
     const Block *body = &program->blocks.at[site->block];
     const bool zero_overhead = starts_zero_overhead_loop(program, site->block);
     const Bundle *anchor = block_bundles(program, body) - zero_overhead;
-    const uint32_t before = zero_overhead || body->label == NONE
-                                ? anchor->span.begin
-                                : program->symbols.at[body->label].span.begin;
+    const uint32_t start = zero_overhead || body->label == NONE
+                               ? anchor->span.begin
+                               : program->symbols.at[body->label].span.begin;
+    const uint32_t before = outcome->pipelined && site->jumped_into ? anchor->span.begin : start;
     Splicer self = {arena,
                     site,
                     program,
@@ -345,7 +371,7 @@ Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64
                     number,
                     {.arena = arena},
                     {0},
-                    outcome->pipelined && has_locations(program, body, before),
+                    outcome->pipelined && has_locations(program, body, start),
                     NULL};
 
     erase_old_comment(&self, anchor);

@@ -11,6 +11,8 @@
 #define DONE_SUFFIX                                                                                \
     "_done" /* Keeps the epilogue apart from what follows, if no original is left. */
 
+/* Whether the block before it ends in a loop instruction. */
+bool starts_zero_overhead_loop(const Program *program, BlockId block);
 /* NULL, or why the text of the loop cannot take a pipeline. */
 const char *splice_refusal(const Site *site);
 /* Replaces the comment of any earlier run, too. Of the site, it needs only `program` and `block`,

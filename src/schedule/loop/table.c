@@ -14,7 +14,7 @@ static uint64_t kind_of(const Machine *machine, const Node *node)
     return hash_scramble(hash_scramble(node->slots) + ports) << 1;
 }
 
-static bool try_bundle(const Table *table, const Row *row, uint32_t node, unsigned without)
+bool table_try_bundle(const Table *table, const Row *row, uint32_t node, unsigned without)
 {
     const Node *nodes = table->problem->graph.nodes.at;
     Op ops[BUNDLE_LIMIT + 1] = {nodes[node].op};
@@ -25,39 +25,6 @@ static bool try_bundle(const Table *table, const Row *row, uint32_t node, unsign
         if (!(without >> i & 1))
             ops[count++] = nodes[row->node[i]].op;
     return packet_make(table->problem->site->permits, ops, count, &packet);
-}
-
-bool table_fits(Table *table, const Row *row, uint32_t node, unsigned without)
-{
-    uint64_t key = row->key + table->kind[node];
-
-    for (unsigned rest = without; rest; rest &= rest - 1)
-        key -= table->kind[row->node[__builtin_ctz(rest)]];
-    uint64_t *memo = &table->memo[(key >> 20) % MEMO_SIZE];
-    if ((*memo & ~UINT64_C(1)) != key)
-        *memo = key | try_bundle(table, row, node, without);
-    return *memo & 1;
-}
-
-void table_put(Table *table, uint32_t node, int32_t time)
-{
-    Row *row = table_row(table, time);
-
-    table->time[node] = time;
-    table->row_of[node] = row;
-    row->node[row->count++] = node;
-    row->key += table->kind[node];
-}
-
-void table_lift(Table *table, uint32_t node)
-{
-    Row *row = table->row_of[node];
-    uint32_t at = 0;
-
-    while (row->node[at] != node)
-        at++;
-    row->node[at] = row->node[--row->count];
-    row->key -= table->kind[node];
 }
 
 void table_clear(Table *table)

@@ -52,9 +52,42 @@ static inline int32_t edge_gap(const Table *table, const Edge *edge)
 }
 
 /* Whether the node can join the row, once the members in the mask `without` have left. */
-bool table_fits(Table *table, const Row *row, uint32_t node, unsigned without);
-void table_put(Table *table, uint32_t node, int32_t time);
-void table_lift(Table *table, uint32_t node);
+bool table_try_bundle(const Table *table, const Row *row, uint32_t node, unsigned without);
+
+/* The same, remembered. */
+static inline bool table_fits(Table *table, const Row *row, uint32_t node, unsigned without)
+{
+    uint64_t key = row->key + table->kind[node];
+
+    for (unsigned rest = without; rest; rest &= rest - 1)
+        key -= table->kind[row->node[__builtin_ctz(rest)]];
+    uint64_t *memo = &table->memo[(key >> 20) % MEMO_SIZE];
+    if ((*memo & ~UINT64_C(1)) != key)
+        *memo = key | table_try_bundle(table, row, node, without);
+    return *memo & 1;
+}
+
+static inline void table_put(Table *table, uint32_t node, int32_t time)
+{
+    Row *row = table_row(table, time);
+
+    table->time[node] = time;
+    table->row_of[node] = row;
+    row->node[row->count++] = node;
+    row->key += table->kind[node];
+}
+
+static inline void table_lift(Table *table, uint32_t node)
+{
+    Row *row = table->row_of[node];
+    uint32_t at = 0;
+
+    while (row->node[at] != node)
+        at++;
+    row->node[at] = row->node[--row->count];
+    row->key -= table->kind[node];
+}
+
 void table_clear(Table *table);
 /* Moves each component on by whole intervals, until the edges between components hold too. */
 void table_settle(Table *table);

@@ -24,6 +24,11 @@ typedef struct Lifetime {
     int32_t start, end;
 } Lifetime;
 
+typedef struct Revision {
+    uint32_t web;
+    Lifetime was;
+} Revision;
+
 typedef struct Tightener {
     Table *table;
     const Pressure *pressure;
@@ -33,6 +38,9 @@ typedef struct Tightener {
     int32_t excess;            /* The sum of what is positive there. */
     Change undo[MOVE_LIMIT + 2 * BUNDLE_LIMIT];
     uint32_t changes;
+    Revision *revised; /* The webs that the last move touched. */
+    uint32_t revisions;
+    bool *is_revised; /* By web, while a move is weighed. */
 } Tightener;
 
 int32_t web_end(const Table *table, const Web *web)
@@ -120,20 +128,34 @@ static void occupy(Tightener *self, int32_t *over, int32_t from, int32_t to)
     }
 }
 
-/* Brings a web's lifetime up to date, and returns what its length costs more than before. */
-static int32_t update_web(Tightener *self, uint32_t index)
+static Lifetime lifetime_of(const Table *table, const Web *web)
 {
-    const Web *web = &self->table->problem->webs.at[index];
+    return (Lifetime){table->time[web->head], web_end(table, web)};
+}
+
+static void set_lifetime(Tightener *self, uint32_t index, Lifetime new)
+{
+    int32_t *over = self->over[self->table->problem->webs.at[index].file];
     const Lifetime old = self->lifetime[index];
 
-    if (web->steady)
-        return 0;
-    const Lifetime new = {self->table->time[web->head], web_end(self->table, web)};
     self->lifetime[index] = new;
-    if (self->over[web->file]) {
-        occupy(self, self->over[web->file], new.start, old.start);
-        occupy(self, self->over[web->file], old.end, new.end);
+    if (over) {
+        occupy(self, over, new.start, old.start);
+        occupy(self, over, old.end, new.end);
     }
+}
+
+/* Brings a web's lifetime up to date, and returns what its length costs more than before. */
+static int32_t revise_web(Tightener *self, uint32_t index)
+{
+    const Web *web = &self->table->problem->webs.at[index];
+
+    if (web->steady || self->is_revised[index])
+        return 0;
+    const Lifetime old = self->lifetime[index], new = lifetime_of(self->table, web);
+    self->is_revised[index] = true;
+    self->revised[self->revisions++] = (Revision){index, old};
+    set_lifetime(self, index, new);
     return length_cost(self, web, new) - length_cost(self, web, old);
 }
 
@@ -272,15 +294,24 @@ static int32_t weigh(Tightener *self)
     const int32_t excess = self->excess;
     int32_t total = 0;
 
+    self->revisions = 0;
     for (const Change *change = self->undo; change < self->undo + self->changes; change++) {
         const Binding *bindings = problem->steps.at[change->node].binding;
 
         total += stray_cost(self, change->node, self->table->time[change->node]) -
                  stray_cost(self, change->node, change->time);
         for (const Binding *at = bindings; at < bindings + OPERAND_LIMIT; at++)
-            total += at->web == NONE ? 0 : update_web(self, at->web);
+            total += at->web == NONE ? 0 : revise_web(self, at->web);
     }
+    for (uint32_t i = 0; i < self->revisions; i++)
+        self->is_revised[self->revised[i].web] = false;
     return total + (self->excess - excess) * EXCESS_COST;
+}
+
+static void restore_lifetimes(Tightener *self)
+{
+    for (uint32_t i = 0; i < self->revisions; i++)
+        set_lifetime(self, self->revised[i].web, self->revised[i].was);
 }
 
 static void take_back(Tightener *self)
@@ -359,7 +390,9 @@ int32_t table_tighten(Table *table, const Pressure *pressure)
     Tightener self = {.table = table,
                       .pressure = pressure,
                       .last_time = least_last_time(table),
-                      .lifetime = NEW(table->arena, Lifetime, problem->webs.count)};
+                      .lifetime = NEW(table->arena, Lifetime, problem->webs.count),
+                      .revised = NEW_RAW(table->arena, Revision, problem->webs.count + 1),
+                      .is_revised = NEW(table->arena, bool, problem->webs.count)};
     uint32_t heat = 0;
     bool counts = false;
 
@@ -372,7 +405,8 @@ int32_t table_tighten(Table *table, const Pressure *pressure)
     table_stage(table, pressure);
     align_stages(table, counts);
     for (uint32_t i = 0; i < problem->webs.count && pressure->moves; i++) {
-        update_web(&self, i);
+        if (!problem->webs.at[i].steady)
+            set_lifetime(&self, i, lifetime_of(table, &problem->webs.at[i]));
         heat = MAX(heat, pressure->weight[problem->webs.at[i].file]);
     }
     const bool had_excess = self.excess > 0;
@@ -384,7 +418,7 @@ int32_t table_tighten(Table *table, const Pressure *pressure)
             take_back(&self);
         else if (weigh(&self) > (int32_t)random_below(&table->random, tolerance + 1)) {
             take_back(&self);
-            weigh(&self);
+            restore_lifetimes(&self);
         }
     }
     align_stages(table, counts);
