@@ -19,7 +19,7 @@ typedef struct Wait {
 typedef struct Mesher {
     Table *table;
     const Problem *problem;
-    VEC(Wait) waits;
+    Wait *waits;
     uint32_t *first_wait; /* By node, and one more. */
     uint32_t moved[2 * BUNDLE_LIMIT];
     int32_t was[2 * BUNDLE_LIMIT];
@@ -52,8 +52,8 @@ static int32_t wait_cost(const Mesher *self, uint32_t node, int32_t amount)
     const int32_t interval = self->table->interval, *time = self->table->time;
     int32_t cost = 0;
 
-    for (const Wait *wait = self->waits.at + self->first_wait[node];
-         wait < self->waits.at + self->first_wait[node + 1]; wait++) {
+    for (const Wait *wait = self->waits + self->first_wait[node];
+         wait < self->waits + self->first_wait[node + 1]; wait++) {
         const int32_t old =
             floor_modulo(wait->way * (time[node] - time[wait->other]) - wait->gap, interval);
         const int32_t new = old + wait->way *amount;
@@ -160,9 +160,8 @@ static uint32_t find_waits(Mesher *self, const Pressure *pressure)
 {
     const Table *table = self->table;
     const Problem *problem = self->problem;
-    uint32_t greatest = 0;
+    uint32_t greatest = 0, count = 0;
 
-    VEC_RESERVE(table->arena, self->waits, 2 * (size_t)problem->graph.edges.count + 1);
     for (uint32_t node = 0; node < table->count; node++) {
         for (uint32_t i = degree(problem, node); i-- > 0;) {
             const Edge *edge = &problem->graph.edges.at[edge_at(problem, node, i)];
@@ -174,20 +173,21 @@ static uint32_t find_waits(Mesher *self, const Pressure *pressure)
                 pressure->weight[register_file(problem->site->machine, edge->reg)];
             greatest = MAX(greatest, weight);
             if (edge->from != edge->to)
-                self->waits.at[self->waits.count++] =
-                    (Wait){arrives ? edge->from : edge->to, arrives ? 1 : -1, edge_gap(table, edge),
-                           (int32_t)weight};
+                self->waits[count++] = (Wait){arrives ? edge->from : edge->to, arrives ? 1 : -1,
+                                              edge_gap(table, edge), (int32_t)weight};
         }
-        self->first_wait[node + 1] = self->waits.count;
+        self->first_wait[node + 1] = count;
     }
     return greatest;
 }
 
 void table_mesh(Table *table, const Pressure *pressure, uint32_t moves)
 {
-    Mesher self = {.table = table,
-                   .problem = table->problem,
-                   .first_wait = NEW(table->arena, uint32_t, table->count + 1)};
+    Mesher self = {
+        .table = table,
+        .problem = table->problem,
+        .waits = NEW_RAW(table->arena, Wait, 2 * (size_t)table->problem->graph.edges.count + 1),
+        .first_wait = NEW(table->arena, uint32_t, table->count + 1)};
     const uint64_t heat = find_waits(&self, pressure) * (uint64_t)table->interval / HEAT_SHARE;
 
     for (uint32_t left = moves; left > 0; left--)
