@@ -159,7 +159,7 @@ static bool looks_compiled(const Site *site)
 void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
                  Outcome *outcome)
 {
-    static const Effort light = {2, 2, 1, 3, 24, 0}, usual = {4, 8, 4, 40, 40, 4000},
+    static const Effort light = {1, 2, 1, 2, 24, 0}, usual = {4, 8, 4, 40, 40, 4000},
                         thorough = {12, 16, 10, 120, 60, 200000};
     const bool hurried = options->level < 3 && looks_compiled(site);
     const Rate goal = {outcome->listed.cycles *
