@@ -78,13 +78,15 @@ void labels_doubt_undefined(Reader *reader)
             continue;
         const Op *op = &program->ops.at[mark->value];
         const Opcode *info = op_info(reader->machine, op);
-        if (!opcode_has_label(info) || op->symbol == NONE)
+        if (!opcode_has_label(info) || op->symbol == NONE ||
+            (program->bundles.at[mark->bundle].allowed & RULE_BIT(RULE_OPERAND)))
             continue;
         const Symbol *label = reader_symbol(reader, op->symbol);
         if (label->kind == SYMBOL_UNDEFINED && !label->flags &&
             (info->action == ACTION_LOOP || (has_locals && is_local_label(label))))
-            READ_WARNING(reader, RULE_OPERAND, operand_span(reader, op, info->operand_count - 1U),
-                         "the label '%.80s' is not defined in this file", label->name);
+            diagnose(reader->diagnostics, RULE_OPERAND, SEVERITY_WARNING, &program->source,
+                     operand_span(reader, op, info->operand_count - 1U),
+                     "the label '%.80s' is not defined in this file", label->name);
     }
 }
 

@@ -61,11 +61,11 @@ static void build_program(Reader *reader)
     operations_resolve(reader);
     labels_classify(reader);
     layout_compute(reader);
-    labels_doubt_undefined(reader);
     labels_lead(reader);
     protection_compute(reader);
     counters_place(reader);
     remarks_place(reader);
+    labels_doubt_undefined(reader);
     blocks_build(reader);
     names_finish(reader);
     edges_build(reader);
