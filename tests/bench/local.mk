@@ -26,3 +26,4 @@ clean-local: clean-bench
 clean-bench:
 	rm -rf bench-data
 .PHONY: bench clean-bench
+dist_doc_DATA += docs/performance.md
