@@ -14,6 +14,7 @@ enum {
     ACCESS_LIMIT = 4096,
     RANGE_LIMIT = 256,
     FORMAT_LIMIT = 16,
+    SLOT_LIMIT = 64, /* Of all formats together. */
     BUNDLE_LIMIT = 5,
     STAGE_LIMIT = 16,
     REGION_LIMIT = 32,
@@ -268,6 +269,8 @@ typedef struct Machine {
         alias_count, shape_count, slot_name_count, string_bytes;
     OpcodeId nop;
     SlotSet lone_slots; /* Those of the formats that hold one operation and take no braces. */
+    SlotSet first_slots, last_slots; /* One of each format. */
+    uint8_t slot_format[SLOT_LIMIT];
     RegFile files[FILE_COUNT];
     Register registers[REG_LIMIT];
     Format formats[FORMAT_LIMIT]; /* Smallest first. */

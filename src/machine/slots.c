@@ -1,77 +1,100 @@
 #include "machine/slots.h"
 
-void ports_add(Ports *ports, const Opcode *opcode)
+/* A SlotSet has a field for each format, and these work on all the fields at once. */
+
+/* Each field less one, where it is not empty; its last bit is of no use. */
+static inline SlotSet each_less_one(const Machine *machine, SlotSet slots)
 {
-    ports->memory += opcode->memory.ports;
-    if (opcode->traits & TRAIT_WRITES_MEMORY)
-        ports->stores++;
-    if (opcode->traits & TRAIT_CONTROL)
-        ports->controls++;
-    ports->vec_reads += opcode->vec_reads;
-    ports->accumulations += opcode->accumulations;
-    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
-        ports->vec_writes[stage] += opcode->vec_writes[stage];
+    return (slots | machine->last_slots) - machine->first_slots;
 }
 
-Rule ports_broken_rule(const Machine *machine, const Ports *ports)
+/* In each format, the slots up to the last of those given. */
+static inline SlotSet up_to(const Machine *machine, SlotSet slots)
 {
-    uint8_t writes = 0;
+    const SlotSet inner = ~machine->last_slots, deep = inner & inner >> 1;
 
-    if (ports->memory > machine->memory_ports || ports->stores > machine->store_ports)
-        return RULE_MEMORY_PORTS;
-    if (ports->controls > 1)
-        return RULE_CONTROL;
-    if (ports->vec_reads > machine->read_ports)
-        return RULE_READ_PORTS;
-    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
-        writes = MAX(writes, ports->vec_writes[stage]);
-    if (writes > machine->write_ports || ports->accumulations > machine->accumulate_ports)
-        return RULE_WRITE_PORTS;
-    return RULE_COUNT;
+    slots |= slots >> 1 & inner;
+    slots |= slots >> 2 & deep;
+    return slots | (slots >> 1 & inner);
+}
+_Static_assert(BUNDLE_LIMIT <= 5, "up_to reaches four slots down");
+
+/* All the slots of the formats that have one of those given. */
+static inline SlotSet whole_formats(const Machine *machine, SlotSet slots)
+{
+    return up_to(machine, (each_less_one(machine, slots) | slots) & machine->last_slots);
 }
 
 uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count)
 {
+    SlotSet reached = machine->first_slots;
     uint32_t formats = 0;
 
-    for (unsigned id = 0; id < machine->format_count; id++) {
-        const Format *format = &machine->formats[id];
-        bool admits = format->slot_count == count;
-
-        for (unsigned slot = 0; slot < count && admits; slot++)
-            admits = allowed[slot] & slot_bit(format, slot);
-        if (admits)
-            formats |= 1U << id;
-    }
+    if (count == 0)
+        return 0;
+    for (unsigned slot = 0; slot + 1 < count; slot++)
+        reached = (reached & allowed[slot] & ~machine->last_slots) << 1;
+    for (reached &= allowed[count - 1] & machine->last_slots; reached; reached &= reached - 1)
+        formats |= 1U << machine->slot_format[__builtin_ctzll(reached)];
     return formats;
 }
 
-static bool assign(const uint8_t *allowed, unsigned count, unsigned taken, uint8_t *slot)
+/* By Hall's theorem, a slot is lost to newcomers exactly when it is one of the n slots that some n
+ * of the operations have between them. */
+void seating_add(const Machine *machine, Seating *seating, SlotSet allowed)
 {
-    if (count == 0)
-        return true;
-    for (unsigned open = *allowed & ~taken; open; open &= open - 1) {
-        *slot = (uint8_t)__builtin_ctz(open);
-        if (assign(allowed + 1, count - 1, taken | 1U << *slot, slot + 1))
-            return true;
+    const unsigned subsets = 1U << seating->count++;
+    SlotSet open = seating->open & whole_formats(machine, seating->open & allowed);
+
+    if (seating->count >= BUNDLE_LIMIT)
+        open = 0;
+    for (unsigned subset = 0; subset < subsets && open; subset++) {
+        const SlotSet theirs = seating->unions[subset] | allowed;
+        SlotSet spare = theirs & each_less_one(machine, theirs);
+
+        for (unsigned others = subset; others; others &= others - 1)
+            spare &= each_less_one(machine, spare);
+        open &= ~theirs | up_to(machine, spare);
+        seating->unions[subsets + subset] = theirs;
     }
-    return false;
+    seating->open = open;
+}
+
+/* Gives each the lowest slot that leaves room for those after it. There must be a way. */
+static void assign(const Format *format, const SlotSet *allowed, unsigned count, uint8_t *slot)
+{
+    unsigned untried[BUNDLE_LIMIT] = {format_slots(format, allowed[0])}, taken = 0;
+
+    for (unsigned i = 0;;) {
+        if (!untried[i]) {
+            taken &= ~(1U << slot[--i]);
+            continue;
+        }
+        slot[i] = (uint8_t)__builtin_ctz(untried[i]);
+        untried[i] &= untried[i] - 1;
+        taken |= 1U << slot[i];
+        if (++i == count)
+            return;
+        untried[i] = format_slots(format, allowed[i]) & ~taken;
+    }
 }
 
 bool slots_place(const Machine *machine, const SlotSet *allowed, unsigned count, uint32_t formats,
                  Placement *placement)
 {
-    for (formats &= (1U << machine->format_count) - 1; formats; formats &= formats - 1) {
-        const Format *format = &machine->formats[__builtin_ctz(formats)];
-        uint8_t open[BUNDLE_LIMIT];
-        unsigned any = 0, i = 0;
+    Seating seating;
 
-        if (format->slot_count < MAX(count, 2))
-            continue;
-        for (; i < count && (open[i] = (uint8_t)format_slots(format, allowed[i])); i++)
-            any |= open[i];
-        if (i == count && slots_counted(any) >= count && assign(open, count, 0, placement->slot)) {
-            placement->format = (uint8_t)__builtin_ctz(formats);
+    seating_start(machine, &seating);
+    for (unsigned i = 0; i + 1 < count; i++)
+        seating_add(machine, &seating, allowed[i]);
+    for (SlotSet open = seating.open & (count ? allowed[count - 1] : machine->first_slots); open;
+         open &= open - 1) {
+        const uint8_t format = machine->slot_format[__builtin_ctzll(open)];
+
+        if (formats >> format & 1) {
+            placement->format = format;
+            if (count)
+                assign(&machine->formats[format], allowed, count, placement->slot);
             return true;
         }
     }

@@ -6,13 +6,38 @@
 
 /* What the operations of a bundle take of each shared resource. */
 typedef struct Ports {
-    uint8_t memory, stores, vec_reads, accumulations, controls;
     uint8_t vec_writes[STAGE_LIMIT];
+    uint8_t memory, stores, vec_reads, accumulations, controls;
 } Ports;
 
-void ports_add(Ports *ports, const Opcode *opcode);
+static inline void ports_add(Ports *restrict ports, const Opcode *restrict opcode)
+{
+    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
+        ports->vec_writes[stage] += opcode->vec_writes[stage];
+    ports->memory += opcode->memory.ports;
+    ports->stores += opcode->traits & TRAIT_WRITES_MEMORY ? 1 : 0;
+    ports->controls += opcode->traits & TRAIT_CONTROL ? 1 : 0;
+    ports->vec_reads += opcode->vec_reads;
+    ports->accumulations += opcode->accumulations;
+}
+
 /* The rule that they break, or RULE_COUNT. */
-Rule ports_broken_rule(const Machine *machine, const Ports *ports);
+static inline Rule ports_broken_rule(const Machine *machine, const Ports *ports)
+{
+    uint8_t writes = 0;
+
+    if (ports->memory > machine->memory_ports || ports->stores > machine->store_ports)
+        return RULE_MEMORY_PORTS;
+    if (ports->controls > 1)
+        return RULE_CONTROL;
+    if (ports->vec_reads > machine->read_ports)
+        return RULE_READ_PORTS;
+    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
+        writes = MAX(writes, ports->vec_writes[stage]);
+    if (writes > machine->write_ports || ports->accumulations > machine->accumulate_ports)
+        return RULE_WRITE_PORTS;
+    return RULE_COUNT;
+}
 
 /* The format's slots among the allowed ones, as bits from 0. */
 static inline unsigned format_slots(const Format *format, SlotSet allowed)
@@ -28,6 +53,32 @@ static inline unsigned slots_counted(unsigned slots)
 
 /* A bit for each format that has exactly `count` slots and admits allowed[i] in slot i. */
 uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned count);
+
+/* The operations of a braced bundle, in every format at once, before they are given slots. */
+typedef struct Seating {
+    /* The slots that one more could take, if the others moved to make room. */
+    SlotSet open;
+    unsigned count;
+    SlotSet unions[1 << (BUNDLE_LIMIT - 1)]; /* By subset of the operations: their slots. */
+} Seating;
+
+static inline void seating_start(const Machine *machine, Seating *seating)
+{
+    seating->open = ~machine->lone_slots;
+    seating->count = 0;
+    seating->unions[0] = 0;
+}
+
+/* The smallest format that has room for one more operation, or NO_FORMAT. */
+static inline unsigned seating_format(const Machine *machine, const Seating *seating,
+                                      SlotSet allowed)
+{
+    allowed &= seating->open;
+    return allowed ? machine->slot_format[__builtin_ctzll(allowed)] : NO_FORMAT;
+}
+
+/* If there is no room for it, nothing is open afterwards. */
+void seating_add(const Machine *machine, Seating *seating, SlotSet allowed);
 
 typedef struct Placement {
     uint8_t format;

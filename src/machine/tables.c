@@ -132,7 +132,7 @@ static void read_format(TableReader *reader)
                      .first_slot = (uint8_t)(last ? last->first_slot + last->slot_count : 0)};
 
     if (!words.count || !table_has_room(reader, machine->format_count, FORMAT_LIMIT, "formats") ||
-        !table_has_room(reader, format.first_slot + classes.count - 1, 64, "slots"))
+        !table_has_room(reader, format.first_slot + classes.count - 1, SLOT_LIMIT, "slots"))
         return;
     if (machine_format(machine, word_start(reader, words.at[0]), word_length(words.at[0])) !=
         NO_FORMAT)
@@ -144,10 +144,14 @@ static void read_format(TableReader *reader)
     else {
         format.name = table_name(reader, words.at[0]);
         for (; format.slot_count < classes.count; format.slot_count++) {
+            machine->slot_format[format.first_slot + format.slot_count] =
+                (uint8_t)machine->format_count;
             machine->opcodes[OPCODE_UNKNOWN].likely |= slot_bit(&format, format.slot_count);
             if (machine->nop && classes.count > 1)
                 machine->opcodes[machine->nop].confirmed |= slot_bit(&format, format.slot_count);
         }
+        machine->first_slots |= slot_bit(&format, 0);
+        machine->last_slots |= slot_bit(&format, format.slot_count - 1U);
         if (format.slot_count == 1) {
             machine->lone_slots |= slot_bit(&format, 0);
             machine->opcodes[OPCODE_UNKNOWN].lone_bytes = format.bytes;

@@ -28,8 +28,7 @@ static unsigned row_bytes(const Graph *graph, const Row *row, uint32_t without, 
 {
     Issue issue;
 
-    issue.count = 0;
-    issue.bytes = 0;
+    issue_start(graph->machine, &issue);
     for (unsigned i = 0; i <= row->count; i++) {
         const uint32_t node = i < row->count ? row->node[i] : with;
 
@@ -90,10 +89,10 @@ static int32_t *issue_lazily(Arena *arena, const Layout *due)
     for (int32_t now = 0; now < due->end; now++) {
         Issue issue;
 
-        issue.count = 0;
+        issue_start(graph->machine, &issue);
         for (int32_t later = now; later < MIN(due->end, now + LOOKAHEAD) && !due->rows[now].busy;
              later++) {
-            if (later > now && issue.count &&
+            if (later > now && !issue_is_empty(&issue) &&
                 (issue.bytes < SMALLEST_BUNDLE || issue_is_closed(&issue)))
                 break;
             for (unsigned i = 0; i < due->rows[later].count; i++) {
@@ -104,7 +103,7 @@ static int32_t *issue_lazily(Arena *arena, const Layout *due)
                     (later > now && (node->extra_cycles || earliest_cycle(due, cycle, id) > now)))
                     continue;
                 if (issue_add(graph->machine, &issue, node,
-                              later == now || !issue.count
+                              later == now || issue_is_empty(&issue)
                                   ? UINT8_MAX
                                   : issue.bytes + op_info(graph->machine, &node->op)->lone_bytes))
                     cycle[id] = now;

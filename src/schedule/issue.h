@@ -5,21 +5,58 @@
 #include "machine/slots.h"
 #include "schedule/graph.h"
 
-/* Start one by setting `count` to 0. */
 typedef struct Issue {
-    unsigned count, bytes;
-    unsigned format; /* None before it fits, so none will once more is added. */
-    const Node *nodes[BUNDLE_LIMIT];
-    SlotSet allowed[BUNDLE_LIMIT];
+    Seating seating; /* Its `open` says at a glance which nodes have no chance. */
+    Ports ports;
+    unsigned bytes;
 } Issue;
 
-/* Adds the node if some format and the ports allow it, and the bundle then has at most
- * `byte_limit` bytes. The first node is always taken. */
-bool issue_add(const Machine *machine, Issue *issue, const Node *node, unsigned byte_limit);
+static inline void issue_start(const Machine *machine, Issue *issue)
+{
+    seating_start(machine, &issue->seating);
+    issue->ports = (Ports){0};
+    issue->bytes = 0;
+}
+
+static inline bool issue_is_empty(const Issue *issue)
+{
+    return issue->seating.count == 0;
+}
 
 static inline bool issue_is_closed(const Issue *issue)
 {
-    return issue->count == BUNDLE_LIMIT || (issue->count && !issue->allowed[0]);
+    return !issue->seating.open;
+}
+
+/* The bundle's size with the node in it, or 0 if no format or port allows that. The first node
+ * always fits. */
+static inline unsigned issue_bytes_with(const Machine *machine, const Issue *issue,
+                                        const Node *node)
+{
+    const Opcode *info = op_info(machine, &node->op);
+
+    if (issue_is_empty(issue))
+        return info->lone_bytes;
+    const unsigned format = seating_format(machine, &issue->seating, node->slots);
+    if (format == NO_FORMAT)
+        return 0;
+    Ports ports = issue->ports;
+    ports_add(&ports, info);
+    return ports_broken_rule(machine, &ports) == RULE_COUNT ? machine->formats[format].bytes : 0;
+}
+
+/* Adds the node if it fits, and the bundle then has at most `byte_limit` bytes. */
+static inline bool issue_add(const Machine *machine, Issue *issue, const Node *node,
+                             unsigned byte_limit)
+{
+    const unsigned bytes = issue_bytes_with(machine, issue, node);
+
+    if (bytes == 0 || bytes > byte_limit)
+        return false;
+    seating_add(machine, &issue->seating, node->slots);
+    ports_add(&issue->ports, op_info(machine, &node->op));
+    issue->bytes = bytes;
+    return true;
 }
 
 #endif

@@ -126,10 +126,10 @@ static uint32_t enqueue(Queue *queue, uint16_t node)
 static int32_t fill_cycle(const View *view, Queue *queue, int32_t *time, int32_t now)
 {
     const Graph *graph = &view->problem->graph;
-    int32_t soonest = INT32_MAX;
+    int32_t soonest = INT32_MAX, next = 0;
     Issue issue;
 
-    issue.count = 0;
+    issue_start(graph->machine, &issue);
     for (uint32_t at = 0; at < queue->count && !issue_is_closed(&issue);) {
         const uint16_t node = queue->ready[at];
 
@@ -140,6 +140,7 @@ static int32_t fill_cycle(const View *view, Queue *queue, int32_t *time, int32_t
             continue;
         }
         time[node] = now;
+        next = now + duration(view->problem, node);
         memmove(queue->ready + at, queue->ready + at + 1,
                 (--queue->count - at) * sizeof *queue->ready);
         for (const Arc *arc = view->arcs + view->first[node];
@@ -152,7 +153,7 @@ static int32_t fill_cycle(const View *view, Queue *queue, int32_t *time, int32_t
             }
         }
     }
-    return issue.count ? now + 1 + issue.nodes[0]->extra_cycles : soonest;
+    return next ? next : soonest;
 }
 
 static Plan run(Arena *arena, const View *view, const int32_t *priority)

@@ -10,7 +10,7 @@ libcore_la_SOURCES += \
 	src/schedule/finish.c src/schedule/finish.h \
 	src/schedule/fold.c \
 	src/schedule/graph.h \
-	src/schedule/issue.c src/schedule/issue.h \
+	src/schedule/issue.h \
 	src/schedule/list.c \
 	src/schedule/permits.c src/schedule/permits.h \
 	src/schedule/profile.c src/schedule/profile.h \
