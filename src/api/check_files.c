@@ -29,14 +29,14 @@ static void check_file(const Survey *survey, const Source *written, Batch *batch
     const Job *job = survey->job;
     const bool alone = job->input_count == 1 || written->size >= LARGE_FILE;
     const CheckOptions check = {.strict = job->options->strict, .jobs = alone ? job->jobs : 1};
-    const ReadOptions read = job_read_options(job);
+    ReadOptions read = job_read_options(job);
     Diagnostics diagnostics = job_diagnostics(job, scratch);
     Checked checked = {.diagnostics = &diagnostics};
 
+    read.shelve = true;
     if (survey->baseline)
         diagnostics.limit = 0;
-    checked.program = read_program(scratch, job->machine, written->name, written->text,
-                                   written->size, &read, &diagnostics);
+    checked.program = read_source(scratch, job->machine, written, &read, &diagnostics);
     check_program(scratch, checked.program, NULL, &check, &diagnostics);
     if (survey->recording)
         baseline_record(batch->recorded, scratch, &checked);
@@ -44,6 +44,23 @@ static void check_file(const Survey *survey, const Source *written, Batch *batch
         batch->findings.accepted += baseline_apply(
             survey->recording ? batch->recorded : survey->baseline, scratch, &checked);
     findings_add(&batch->findings, &diagnostics, checked.program, written);
+}
+
+/* Returns why it could not be read, or NULL. */
+static const char *check_input(const Survey *survey, const flixsched_input *input, Batch *batch,
+                               Arena *scratch)
+{
+    const Findings before = batch->findings;
+    Source written;
+    const char *problem = host_load(scratch, input, survey->job->jobs, &written);
+
+    if (problem)
+        return problem;
+    check_file(survey, &written, batch, scratch);
+    problem = host_doubt(scratch, &written);
+    if (problem)
+        findings_rewind(&batch->findings, before);
+    return problem;
 }
 
 static void check_batch(void *context, uint32_t item, Worker *worker)
@@ -59,14 +76,11 @@ static void check_batch(void *context, uint32_t item, Worker *worker)
     if (survey->recording)
         batch->recorded = baseline_create(worker->keep);
     for (uint64_t i = count * item / survey->batch_count; i < end; i++) {
-        Source written;
-        const char *problem = host_load(worker->scratch, &job->inputs[i], &written);
+        const char *problem = check_input(survey, &job->inputs[i], batch, worker->scratch);
 
         if (problem)
             VEC_PUSH(worker->keep, batch->unreadable,
                      arena_string(worker->keep, problem, strlen(problem)));
-        else
-            check_file(survey, &written, batch, worker->scratch);
         arena_reset(worker->scratch);
     }
 }

@@ -20,27 +20,39 @@ unsigned host_cores(void)
     return online > 1 ? (unsigned)online : 1;
 }
 
-const char *host_load(Arena *arena, const flixsched_input *input, Source *source)
+static int load_standard_input(Arena *arena, Source *source)
 {
-    const char *name = input->name ? input->name : "<input>";
     Text text = {.arena = arena};
+    const int error = read_descriptor(STDIN_FILENO, &text);
+
+    source_replace(source, text_string(&text), text.count);
+    return error;
+}
+
+const char *host_load(Arena *arena, const flixsched_input *input, unsigned jobs, Source *source)
+{
     int error = 0;
 
-    if (!input->text && input->standard_input)
-        error = read_descriptor(STDIN_FILENO, &text);
-    else if (!input->text)
-        error = input->name ? read_file(name, &text) : EINVAL;
-    const size_t size = input->text ? input->size : text.count;
-
+    *source = (Source){.name = input->name ? input->name : "<input>"};
+    if (input->text)
+        source_replace(source, input->text, (uint32_t)MIN(input->size, READ_SIZE_LIMIT + 1U));
+    else if (input->standard_input)
+        error = load_standard_input(arena, source);
+    else
+        error = input->name ? read_named(arena, source, jobs) : EINVAL;
     if (error == ENOMEM)
         arena_fail(arena);
-    if (size > READ_SIZE_LIMIT)
-        return arena_printf(arena, "cannot read %s: it is over the limit of %d MiB", name,
+    if (source->size > READ_SIZE_LIMIT)
+        return arena_printf(arena, "cannot read %s: it is over the limit of %d MiB", source->name,
                             READ_SIZE_LIMIT >> 20);
     if (error)
-        return arena_printf(arena, "cannot read %s: %s", name, error_text(arena, error));
-    *source = (Source){.name = name,
-                       .text = input->text ? input->text : text_string(&text),
-                       .size = (uint32_t)size};
+        return arena_printf(arena, "cannot read %s: %s", source->name, error_text(arena, error));
     return NULL;
+}
+
+const char *host_doubt(Arena *arena, const Source *source)
+{
+    if (!source->shelf || !shelf_is_stale(source->shelf))
+        return NULL;
+    return arena_printf(arena, "cannot read %s: it changed while it was being read", source->name);
 }

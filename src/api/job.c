@@ -145,7 +145,7 @@ flixsched_status job_run(Job job, JobWork *work, const flixsched_options *option
 
 bool job_load(Job *job, const flixsched_input *input, Source *source)
 {
-    const char *problem = host_load(job->arena, input, source);
+    const char *problem = host_load(job->arena, input, job->jobs, source);
 
     if (problem)
         job_refuse(job, "%s", problem);
@@ -179,8 +179,8 @@ Unit *job_read(Job *job, const flixsched_input *input, const ReadOptions *option
     if (!job_load(job, input, &unit->written))
         return NULL;
     unit->diagnostics = job_diagnostics(job, job->arena);
-    unit->program = read_program(job->arena, job->machine, unit->written.name, unit->written.text,
-                                 unit->written.size, options, &unit->diagnostics);
+    unit->program =
+        read_source(job->arena, job->machine, &unit->written, options, &unit->diagnostics);
     return unit;
 }
 

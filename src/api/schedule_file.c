@@ -1,6 +1,7 @@
 /* Schedules a file, to write it out or to report on it. */
 #include "api/job.h"
 
+#include "api/host.h"
 #include "api/pipeline.h"
 #include "report/report.h"
 
@@ -36,6 +37,15 @@ static flixsched_summary summarise(const Program *input, const Scheduled *schedu
                                .incomplete = input->incomplete};
 }
 
+static bool refuse_if_changed(Job *job, const Unit *unit)
+{
+    const char *problem = host_doubt(job->arena, &unit->written);
+
+    if (problem)
+        job_refuse(job, "%s", problem);
+    return problem;
+}
+
 static flixsched_status schedule_file(Job *job)
 {
     ReadOptions read = job_read_options(job);
@@ -46,7 +56,11 @@ static flixsched_status schedule_file(Job *job)
         return FLIXSCHED_INVALID;
     const Scheduled scheduled = schedule_unit(job, unit, &read);
 
+    if (scheduled.output)
+        source_whole(&scheduled.output->source);
     job_collect(job, unit);
+    if (refuse_if_changed(job, unit))
+        return FLIXSCHED_INVALID;
     if (job_tell(job) != FLIXSCHED_OK || !scheduled.output)
         return FLIXSCHED_FINDINGS;
     text_add(job_output(job), scheduled.output->source.text, scheduled.output->source.size);
@@ -61,6 +75,7 @@ static const Program *schedule_to_show(Job *job, Unit *unit, const ReadOptions *
         return NULL;
     const Program *scheduled = schedule_unit(job, unit, read).output;
 
+    source_whole(&unit->written);
     if (!scheduled) {
         unit->diagnostics = job_diagnostics(job, job->arena);
         diagnose(&unit->diagnostics, RULE_SCHEDULE, SEVERITY_WARNING, &unit->program->source,
@@ -91,6 +106,8 @@ static flixsched_status report_file(Job *job)
     request.program = unit->program;
     if (options->with_schedule && !job->findings.count[SEVERITY_ERROR])
         request.scheduled = schedule_to_show(job, unit, &read);
+    if (refuse_if_changed(job, unit))
+        return FLIXSCHED_INVALID;
     if (job_tell(job) != FLIXSCHED_OK)
         return FLIXSCHED_FINDINGS;
     if (!report_write(job->arena, &request, &job->output))

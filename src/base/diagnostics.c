@@ -74,7 +74,7 @@ Diagnostic *diagnostic_open(Diagnostics *diagnostics, Rule rule, Severity severi
         return NULL;
     diagnostics->count[severity]++;
     diagnostics->rule_count[severity][rule]++;
-    if (diagnostics->cutoff[severity] && span.begin >= diagnostics->cutoff[severity])
+    if (!diagnostics_would_show(diagnostics, severity, span))
         return NULL;
     Diagnostic *diagnostic = NEW(diagnostics->arena, Diagnostic, 1);
     *diagnostic = (Diagnostic){

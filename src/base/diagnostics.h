@@ -79,6 +79,13 @@ typedef struct Diagnostics {
     uint32_t cutoff[SEVERITY_COUNT]; /* If not 0, findings from this offset on are only counted. */
 } Diagnostics;
 
+/* False if enough findings come before a place that one there, or later, is only counted. */
+static inline bool diagnostics_would_show(const Diagnostics *diagnostics, Severity severity,
+                                          Span span)
+{
+    return !diagnostics->cutoff[severity] || span.begin < diagnostics->cutoff[severity];
+}
+
 /* Counts a finding, and returns it for the caller to give a message, or NULL if it will not be
  * shown; this spares a hot path from wording what nobody reads. */
 Diagnostic *diagnostic_open(Diagnostics *diagnostics, Rule rule, Severity severity,

@@ -4,21 +4,29 @@
 
 #include <string.h>
 
-/* The number, from 0, of the line that holds the offset. */
-static uint32_t line_at(Locator *locator, uint32_t offset)
+static void scan_piece(Locator *locator)
 {
     const Source *source = locator->source;
+    const uint32_t begin = locator->scanned, size = MIN(SHELF_PIECE, source->size - begin);
 
+    if (source->shelf && !locator->room)
+        locator->room = NEW(locator->arena, char, SHELF_PIECE);
+    const char *piece =
+        source->shelf ? shelf_peek(source->shelf, begin, locator->room) : source->text + begin;
+
+    for (const char *at = piece; (at = memchr(at, '\n', size - (size_t)(at - piece)));)
+        VEC_PUSH(locator->arena, locator->line_starts, begin + (uint32_t)(++at - piece));
+    locator->scanned += size;
+}
+
+/* The index then reaches to the end of that line. */
+uint32_t source_line(Locator *locator, uint32_t offset)
+{
     if (locator->line_starts.count == 0)
         VEC_PUSH(locator->arena, locator->line_starts, 0);
-    while (locator->scanned < offset) {
-        const char *newline =
-            memchr(source->text + locator->scanned, '\n', source->size - locator->scanned);
-
-        locator->scanned = newline ? (uint32_t)(newline - source->text) + 1 : source->size;
-        if (newline)
-            VEC_PUSH(locator->arena, locator->line_starts, locator->scanned);
-    }
+    while (locator->scanned < locator->source->size &&
+           locator->line_starts.at[locator->line_starts.count - 1] <= offset)
+        scan_piece(locator);
     uint32_t after;
     BISECT(after, locator->line_starts.count, locator->line_starts.at[after] <= offset);
     return after - 1;
@@ -37,17 +45,18 @@ Position source_locate(Locator *locator, uint32_t offset)
     const Source *source = locator->source;
 
     offset = MIN(offset, source->size);
-    const uint32_t line = line_at(locator, offset), begin = locator->line_starts.at[line];
-    const char *newline = memchr(source->text + begin, '\n', source->size - begin);
-    uint32_t end = newline ? (uint32_t)(newline - source->text) : source->size;
+    const uint32_t line = source_line(locator, offset), begin = locator->line_starts.at[line];
+    uint32_t end = line + 1 < locator->line_starts.count ? locator->line_starts.at[line + 1] - 1
+                                                         : source->size;
+    const char *text = source_text(source, (Span){begin, end});
 
-    if (end > begin && source->text[end - 1] == '\r')
+    if (end > begin && text[end - 1] == '\r')
         end--;
     Position position = {source->name, line + 1, offset - begin + 1, {begin, end}, NULL, NULL};
     const Origin *origin = origin_at(source, offset);
     if (origin) {
         position.file = origin->place.file;
-        position.line = origin->place.line + line - line_at(locator, origin->begin);
+        position.line = origin->place.line + line - source_line(locator, origin->begin);
         position.address = origin->address;
         position.use = origin->place.use;
     }

@@ -2,7 +2,7 @@
 #ifndef BASE_SOURCE_H
 #define BASE_SOURCE_H
 
-#include "base/arena.h"
+#include "base/shelf.h"
 
 /* Bytes [begin, end) of a source's text. */
 typedef struct Span {
@@ -30,7 +30,35 @@ typedef struct Source {
     const char *text;
     uint32_t size;
     VEC(Origin) origins; /* By `begin`; empty where the text is the file itself. */
+    Shelf *shelf;        /* If not NULL it holds the text, and parts of that may be away. */
 } Source;
+
+/* The text, in which the span and the byte after it are now present. */
+static inline const char *source_text(const Source *source, Span span)
+{
+    if (source->shelf)
+        shelf_fetch(source->shelf, span.begin, span.end);
+    return source->text;
+}
+
+static inline const char *source_whole(const Source *source)
+{
+    return source_text(source, (Span){0, source->size});
+}
+
+/* Frees what can be of a part of the text. From then on, only source_text may look at that. */
+static inline void source_shelve(const Source *source, Span span)
+{
+    if (source->shelf)
+        shelf_put_away(source->shelf, span.begin, span.end);
+}
+
+static inline void source_replace(Source *source, const char *text, uint32_t size)
+{
+    source->text = text;
+    source->size = size;
+    source->shelf = NULL;
+}
 
 typedef struct Position {
     const char *file;
@@ -46,9 +74,13 @@ typedef struct Locator {
     const Source *source;
     VEC(uint32_t) line_starts;
     uint32_t scanned;
+    char *room; /* For a piece of the text that is away. */
 } Locator;
 
-/* Start one as `Locator locator = {.arena = arena, .source = source}`. */
+/* Start one as `Locator locator = {.arena = arena, .source = source}`. The position's line is
+ * then present in the text. */
 Position source_locate(Locator *locator, uint32_t offset);
+/* The number, from 0, of the text's own line that holds the offset. */
+uint32_t source_line(Locator *locator, uint32_t offset);
 
 #endif

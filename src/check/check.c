@@ -127,7 +127,8 @@ static void check_territory(void *context, uint32_t item, Worker *worker)
     if (checker_runs(&checker, RULE_BUDGET))
         for (FunctionId function = program->blocks.at[first].function;
              function <= program->blocks.at[last].function; function++)
-            check_budgets(&checker, function);
+            if (program->functions.at[function].first_block >= first)
+                check_budgets(&checker, function);
 }
 
 void check_program(Arena *arena, const Program *program, const Timing *timing,
@@ -135,7 +136,8 @@ void check_program(Arena *arena, const Program *program, const Timing *timing,
 {
     const uint32_t off = options->skipped | (diagnostics->silenced & WARNING_RULES) |
                          (options->strict ? 0 : RULE_BIT(RULE_UNCONFIRMED));
-    Job job = {program, timing, ~off, diagnostics->limit, territories_find(arena, program), {0}};
+    Job job = {program, timing, ~off, diagnostics->limit, territories_find_finer(arena, program),
+               {0}};
 
     /* The findings are made in the workers' arenas, which must last as long as the collection. */
     parallel_for(diagnostics->arena, options->jobs, job.territories.count, check_territory, &job);

@@ -2,11 +2,11 @@
 
 const char *checker_name(const Checker *checker, const Op *op)
 {
-    const char *text = checker->program->source.text + op->span.begin;
-    size_t length = 0;
-
     if (!(op->flags & OP_SPELLED) && op->opcode != OPCODE_UNKNOWN)
         return opcode_name(checker->machine, op->opcode);
+    const char *text = source_text(&checker->program->source, op->span) + op->span.begin;
+    size_t length = 0;
+
     while (length < op->span.end - op->span.begin && !strchr(" \t\f\r/", text[length]))
         length++;
     return arena_string(checker->scratch, text, length);

@@ -87,7 +87,8 @@ static bool find_order(const Misfit *misfit, const Op *const *ops, unsigned coun
 
 static void add_op_text(const Checker *checker, const Op *op, Text *text)
 {
-    text_add(text, checker->program->source.text + op->span.begin, op->span.end - op->span.begin);
+    text_add(text, source_text(&checker->program->source, op->span) + op->span.begin,
+             op->span.end - op->span.begin);
 }
 
 /* The same operations as a legal bundle, or NULL. */
@@ -131,7 +132,7 @@ static const char *legal_order(const Misfit *misfit)
 
 static bool holds_comments(const Misfit *misfit)
 {
-    const char *text = misfit->checker->program->source.text;
+    const char *text = source_text(&misfit->checker->program->source, misfit->bundle->span);
     uint32_t from = misfit->bundle->span.begin;
 
     for (unsigned i = 0; i <= misfit->count; i++) {

@@ -2,15 +2,16 @@
 
 enum { WORTHWHILE_BUNDLES = 1024 };
 
-/* Marks where territories may start: at functions' first blocks that no edge passes over. */
-static bool *find_borders(Arena *arena, const Program *program)
+/* Marks where territories may start: at blocks that no edge passes over. */
+static bool *find_borders(Arena *arena, const Program *program, bool whole_functions)
 {
     const Block *blocks = program->blocks.at;
     bool *border = NEW(arena, bool, program->blocks.count);
     BlockId successors[SUCCESSOR_LIMIT], highest = 0, lowest = NONE;
 
     for (BlockId id = 0; id < program->blocks.count; id++) {
-        border[id] = id > highest && blocks[id].function != blocks[id - 1].function;
+        border[id] =
+            id > highest && (!whole_functions || blocks[id].function != blocks[id - 1].function);
         for (unsigned i = block_successors(&blocks[id], successors); i-- > 0;)
             highest = MAX(highest, successors[i]);
     }
@@ -21,9 +22,9 @@ static bool *find_borders(Arena *arena, const Program *program)
     return border;
 }
 
-Territories territories_find(Arena *arena, const Program *program)
+static Territories cut(Arena *arena, const Program *program, bool whole_functions)
 {
-    const bool *border = find_borders(arena, program);
+    const bool *border = find_borders(arena, program, whole_functions);
     Territories territories = {0};
     Territory open = {0};
 
@@ -40,4 +41,14 @@ Territories territories_find(Arena *arena, const Program *program)
     if (open.block_count)
         VEC_PUSH(arena, territories, open);
     return territories;
+}
+
+Territories territories_find(Arena *arena, const Program *program)
+{
+    return cut(arena, program, true);
+}
+
+Territories territories_find_finer(Arena *arena, const Program *program)
+{
+    return cut(arena, program, false);
 }

@@ -4,7 +4,7 @@
 
 #include "program/program.h"
 
-/* A run of whole functions that no edge enters or leaves. */
+/* A run of blocks that no edge enters or leaves. */
 typedef struct Territory {
     BlockId first_block;
     uint32_t block_count;
@@ -14,7 +14,10 @@ typedef struct Territory {
 
 typedef VEC(Territory) Territories;
 
-/* In the order of the text. Small neighbours are joined, so that each is worth a thread's while. */
+/* Whole functions, in the order of the text. Small neighbours are joined, so that each is worth a
+ * thread's while. */
 Territories territories_find(Arena *arena, const Program *program);
+/* The same, but a function may be cut too: a file that declares none is all one. */
+Territories territories_find_finer(Arena *arena, const Program *program);
 
 #endif

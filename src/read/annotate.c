@@ -13,11 +13,6 @@ static BundleId bundle_reaching(const Program *program, uint32_t offset)
     return id;
 }
 
-static bool on_one_line(const Program *program, uint32_t from, uint32_t to)
-{
-    return !memchr(program->source.text + from, '\n', to - from);
-}
-
 static bool is_inside(const Program *program, const Remark *remark)
 {
     return remark->bundle < program->bundles.count &&
@@ -31,10 +26,9 @@ static void place_allow(Reader *reader, const Remark *remark)
     BundleId first = remark->bundle, end = remark->bundle;
 
     /* Back over the bundles on its line, as far as one that has this allowance already. */
-    for (uint32_t to = remark->span.begin; !is_inside(program, remark) && first &&
-                                           on_one_line(program, bundles[first - 1].span.end, to);) {
-        to = bundles[--first].span.end;
-        if (!(remark->value & ~(uint32_t)bundles[first].allowed))
+    while (!is_inside(program, remark) && first &&
+           bundles[first - 1].span.end > remark->line_begin) {
+        if (!(remark->value & ~(uint32_t)bundles[--first].allowed))
             break;
     }
     if (first == end && end++ == program->bundles.count) {
@@ -123,8 +117,10 @@ static uint32_t function_begin(const Program *program, const Function *function)
 }
 
 /* Between two functions it is for both, and before the first it is for all. */
-static void attach_reserve(Program *program, const Remark *remark, RegSet *everywhere)
+static void attach_reserve(Reader *reader, const Remark *remark, RegSet *everywhere)
 {
+    const Program *program = reader->program;
+    const RegSet registers = reader->reservations.at[remark->value];
     Function *functions = program->functions.at;
     const FunctionId first_named = functions[0].symbol == NONE;
     const BundleId next = MIN(remark->bundle, program->bundles.count - 1);
@@ -132,10 +128,10 @@ static void attach_reserve(Program *program, const Remark *remark, RegSet *every
 
     if (first_named == program->functions.count ||
         remark->span.begin < function_begin(program, &functions[first_named]))
-        *everywhere = regset_or(*everywhere, remark->registers);
-    functions[id].reserved = regset_or(functions[id].reserved, remark->registers);
+        *everywhere = regset_or(*everywhere, registers);
+    functions[id].reserved = regset_or(functions[id].reserved, registers);
     if (id > 0 && remark->span.begin < function_begin(program, &functions[id]))
-        functions[id - 1].reserved = regset_or(functions[id - 1].reserved, remark->registers);
+        functions[id - 1].reserved = regset_or(functions[id - 1].reserved, registers);
 }
 
 static bool *loop_heads(Reader *reader)
@@ -195,7 +191,7 @@ void remarks_attach(Reader *reader)
         const Remark *remark = &reader->remarks.at[i];
 
         if (remark->kind == REMARK_RESERVE) {
-            attach_reserve(program, remark, &everywhere);
+            attach_reserve(reader, remark, &everywhere);
         } else if (remark->kind < REMARK_ALLOW && remark->bundle < program->bundles.count) {
             is_head = is_head ? is_head : loop_heads(reader);
             attach_to_block(reader, remark, is_head);

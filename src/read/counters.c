@@ -80,7 +80,6 @@ bool counters_inline(Reader *reader)
             copied = mention->span.end;
         }
     }
-    source->text = text_string(&out);
-    source->size = out.count;
+    source_replace(source, text_string(&out), out.count);
     return true;
 }

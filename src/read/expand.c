@@ -183,6 +183,7 @@ static void define_symbols(Expansion *expansion, const char *const *symbols)
 
 void expand_text(Reader *reader, uint32_t from)
 {
+    source_whole(&reader->program->source);
     const Source source = reader->program->source;
     const uint32_t start = MAX(from, byte_order_mark(&source));
     Locator locator = {.arena = reader->scratch, .source = &source};

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE_BYTES = 16 * 1024 };
+enum { PIECE_BYTES = 16 * 1024, SHELF_BYTES = 2 << 20 };
 
 int read_descriptor(int descriptor, Text *out)
 {
@@ -36,16 +36,50 @@ static void close_file(void *descriptor)
     *(int *)descriptor = -1;
 }
 
+/* A descriptor, negative after an error, that is closed with the arena at the latest. */
+static int *open_file(Arena *arena, const char *path)
+{
+    int *descriptor = NEW(arena, int, 1);
+
+    *descriptor = -1;
+    arena_defer(arena, close_file, descriptor);
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor;
+}
+
+static int read_and_close(int *descriptor, Text *out)
+{
+    const int error = *descriptor < 0 ? errno : read_descriptor(*descriptor, out);
+
+    close_file(descriptor);
+    return error;
+}
+
 int read_file(const char *path, Text *out)
 {
-    int *descriptor = NEW(out->arena, int, 1);
+    return read_and_close(open_file(out->arena, path), out);
+}
 
-    *descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (*descriptor < 0)
-        return errno;
-    arena_defer(out->arena, close_file, descriptor);
-    const int error = read_descriptor(*descriptor, out);
-    close_file(descriptor);
+static bool suits_a_shelf(int descriptor)
+{
+    struct stat status;
+
+    return descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size >= SHELF_BYTES && status.st_size <= READ_SIZE_LIMIT;
+}
+
+int read_named(Arena *arena, Source *source, unsigned jobs)
+{
+    int *descriptor = open_file(arena, source->name);
+    Text text = {.arena = arena};
+
+    if (suits_a_shelf(*descriptor) && (source->shelf = shelf_load(arena, *descriptor, jobs))) {
+        source->text = shelf_text(source->shelf);
+        source->size = shelf_size(source->shelf);
+        return 0;
+    }
+    const int error = read_and_close(descriptor, &text);
+    source_replace(source, text_string(&text), text.count);
     return error;
 }
 
@@ -58,6 +92,17 @@ int read_regular_file(const char *path, Text *out)
     if (!S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode) ? EISDIR : ENOTSUP;
     return status.st_size > READ_SIZE_LIMIT ? EFBIG : read_file(path, out);
+}
+
+void reader_shelve(Reader *reader, uint32_t offset)
+{
+    /* The line being read stays, and the byte before it. */
+    const uint32_t end = offset - MIN(offset, READ_LINE_LIMIT + 1);
+
+    if (!reader->options->shelve || end < reader->shelved + SHELVE_STRIDE)
+        return;
+    source_shelve(&reader->program->source, (Span){reader->shelved, end});
+    reader->shelved = end - end % SHELF_PIECE;
 }
 
 const char *error_text(Arena *arena, int error)

@@ -5,8 +5,7 @@ static void publish(Expansion *expansion)
 {
     Source *source = &expansion->reader->program->source;
 
-    source->text = text_string(&expansion->flat);
-    source->size = expansion->flat.count;
+    source_replace(source, text_string(&expansion->flat), expansion->flat.count);
 }
 
 /* Removes a last line that is blank, or else ends it. */

@@ -24,6 +24,7 @@ Diagnostic *explain_guess(Reader *reader, const Op *op, Diagnostic *diagnostic)
 
 void operation_disown(Reader *reader, Op *op, bool invalid)
 {
+    const char *source = reader_source(reader, op->span);
     Text *text = &reader->spelling;
     bool in_mnemonic = true;
 
@@ -31,7 +32,7 @@ void operation_disown(Reader *reader, Op *op, bool invalid)
         reader->names.at[op->symbol].uses |= USE_ADDRESS;
     text->count = 0;
     for (uint32_t at = op->span.begin; at < op->span.end; at++) {
-        const char c = reader->program->source.text[at];
+        const char c = source[at];
 
         if ((uint8_t)c > ' ')
             text_char(text, (char)(in_mnemonic ? lower_case(c) : c));

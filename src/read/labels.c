@@ -63,6 +63,16 @@ static bool lacks_a_label(const Reader *reader)
     return false;
 }
 
+static void report_undefined(Reader *reader, const Op *op, const Symbol *label)
+{
+    const unsigned last = op_info(reader->machine, op)->operand_count - 1U;
+    const bool shown = diagnostics_would_show(reader->diagnostics, SEVERITY_WARNING, op->span);
+
+    diagnose(reader->diagnostics, RULE_OPERAND, SEVERITY_WARNING, &reader->program->source,
+             shown ? operand_span(reader, op, last) : op->span,
+             "the label '%.80s' is not defined in this file", label->name);
+}
+
 /* The assembler leaves a misspelt label to the linker. A branch in a fragment of code, which has
  * no local labels of its own, is let pass. */
 void labels_doubt_undefined(Reader *reader)
@@ -84,9 +94,7 @@ void labels_doubt_undefined(Reader *reader)
         const Symbol *label = reader_symbol(reader, op->symbol);
         if (label->kind == SYMBOL_UNDEFINED && !label->flags &&
             (info->action == ACTION_LOOP || (has_locals && is_local_label(label))))
-            diagnose(reader->diagnostics, RULE_OPERAND, SEVERITY_WARNING, &program->source,
-                     operand_span(reader, op, info->operand_count - 1U),
-                     "the label '%.80s' is not defined in this file", label->name);
+            report_undefined(reader, op, label);
     }
 }
 

@@ -290,7 +290,6 @@ void listing_convert(Reader *reader)
         rest.at = newline ? newline + 1 : rest.end;
     }
     write_section(&listing);
-    source->text = text_string(&listing.out);
-    source->size = listing.out.count;
+    source_replace(source, text_string(&listing.out), listing.out.count);
     reader->program->listing = reader->expanding = true;
 }

@@ -24,15 +24,6 @@ bool marker_parse(Arena *arena, const char *at, const char *end, Place *place)
     return true;
 }
 
-static uint32_t true_line(Reader *reader, uint32_t offset)
-{
-    const char *text = reader->program->source.text;
-
-    for (; reader->counted_to < offset; reader->counted_to++)
-        reader->counted_lines += text[reader->counted_to] == '\n';
-    return reader->counted_lines + 1;
-}
-
 void marker_read(Reader *reader, Span comment)
 {
     Source *source = &reader->program->source;
@@ -48,6 +39,7 @@ void marker_read(Reader *reader, Span comment)
     origin.begin = (uint32_t)(newline + 1 - source->text);
     /* GCC ends inline assembly with a marker that names no file. */
     if (!*origin.place.file)
-        origin.place = (Place){.file = source->name, .line = true_line(reader, origin.begin)};
+        origin.place =
+            (Place){.file = source->name, .line = source_line(&reader->lines, origin.begin) + 1};
     VEC_PUSH(reader->arena, source->origins, origin);
 }

@@ -217,7 +217,6 @@ bool preprocess(Reader *reader)
     arena_destroy(arena);
     if (!succeeded || !admitted)
         return false;
-    source->text = result.text;
-    source->size = result.size;
+    source_replace(source, result.text, result.size);
     return true;
 }

@@ -11,6 +11,7 @@ static void reader_start(Reader *reader, Arena *arena, Program *program, const R
                        .options = options,
                        .diagnostics = diagnostics};
     reader->spelling.arena = reader->scratch;
+    reader->lines = (Locator){.arena = reader->scratch, .source = &program->source};
     reader->warnings = (Diagnostics){.arena = reader->diagnostics->arena,
                                      .silenced = reader->diagnostics->silenced};
     reader->expand_from = reader->literal_section = reader->absolute_section = NONE;
@@ -31,7 +32,7 @@ static void mend_line_ends(Reader *reader)
     char *text = arena_string(reader->arena, source->text, source->size);
     for (char *at = text; (at = memchr(at, '\r', (size_t)(text + source->size - at)));)
         *at = '\n';
-    source->text = text;
+    source_replace(source, text, source->size);
 }
 
 static void read_statements(Reader *reader)
@@ -88,8 +89,8 @@ static void start_again(Reader *reader, const ReadOptions *flat)
     read_statements(reader);
 }
 
-Program *read_program(Arena *arena, const Machine *machine, const char *name, const char *text,
-                      size_t size, const ReadOptions *options, Diagnostics *diagnostics)
+Program *read_source(Arena *arena, const Machine *machine, const Source *source,
+                     const ReadOptions *options, Diagnostics *diagnostics)
 {
     Program *program = NEW(arena, Program, 1);
     const uint32_t errors = diagnostics->count[SEVERITY_ERROR];
@@ -97,8 +98,7 @@ Program *read_program(Arena *arena, const Machine *machine, const char *name, co
     Reader reader;
 
     program->machine = machine;
-    program->source = (Source){
-        .name = name, .text = size ? text : "", .size = (uint32_t)MIN(size, READ_SIZE_LIMIT + 1U)};
+    program->source = *source;
     reader_start(&reader, arena, program, options, diagnostics);
     mend_line_ends(&reader);
     if (text_admit(&reader, &program->source, NULL))
@@ -110,4 +110,13 @@ Program *read_program(Arena *arena, const Machine *machine, const char *name, co
     build_program(&reader);
     arena_destroy(reader.scratch);
     return program;
+}
+
+Program *read_program(Arena *arena, const Machine *machine, const char *name, const char *text,
+                      size_t size, const ReadOptions *options, Diagnostics *diagnostics)
+{
+    const Source source = {
+        .name = name, .text = size ? text : "", .size = (uint32_t)MIN(size, READ_SIZE_LIMIT + 1U)};
+
+    return read_source(arena, machine, &source, options, diagnostics);
 }

@@ -28,9 +28,17 @@ static inline unsigned digit_value(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
 }
 
+/* As source_text. */
+static inline const char *reader_source(const Reader *reader, Span span)
+{
+    const Source *source = &reader->program->source;
+
+    return span.begin < reader->shelved ? source_text(source, span) : source->text;
+}
+
 static inline const char *reader_text(const Reader *reader, Span span)
 {
-    return reader->program->source.text + span.begin;
+    return reader_source(reader, span) + span.begin;
 }
 
 static inline uint32_t span_length(Span span)
@@ -132,6 +140,8 @@ bool text_admit(Reader *reader, Source *file, const Span *included_at);
 /* file.c */
 /* As read_file, but refuses devices and pipes, which may never end. */
 int read_regular_file(const char *path, Text *out);
+/* Puts away the text that is well behind an offset, if the options ask for that. */
+void reader_shelve(Reader *reader, uint32_t offset);
 
 /* preprocess.c */
 bool preprocess_wanted(const Reader *reader);

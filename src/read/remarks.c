@@ -84,6 +84,18 @@ static bool read_number(Reader *reader, Remark *remark, Span word)
                         keywords[remark->kind], QUOTED(reader, word));
 }
 
+static bool read_reserved(Reader *reader, Remark *remark, Span word, unsigned index)
+{
+    if (index == 0) {
+        remark->value = reader->reservations.count;
+        VEC_PUSH(reader->scratch, reader->reservations, (RegSet){{0}});
+    }
+    return machine_add_registers(reader->machine, reader_text(reader, word), span_length(word),
+                                 &reader->reservations.at[remark->value]) ||
+           REMARK_ERROR(reader, word, "'%.*s' is not a register, or a range such as v20-v31",
+                        QUOTED(reader, word));
+}
+
 static bool read_word(Reader *reader, Remark *remark, Span word, unsigned index)
 {
     if (remark->kind == REMARK_ALLOW || remark->kind == REMARK_ALLOW_PROTECTED)
@@ -91,10 +103,7 @@ static bool read_word(Reader *reader, Remark *remark, Span word, unsigned index)
     if (remark->kind == REMARK_NOALIAS)
         return read_pointer(reader, remark, word);
     if (remark->kind == REMARK_RESERVE)
-        return machine_add_registers(reader->machine, reader_text(reader, word), span_length(word),
-                                     &remark->registers) ||
-               REMARK_ERROR(reader, word, "'%.*s' is not a register, or a range such as v20-v31",
-                            QUOTED(reader, word));
+        return read_reserved(reader, remark, word, index);
     if (index == 0 && remark->kind != REMARK_OFF && remark->kind != REMARK_ON)
         return read_number(reader, remark, word);
     return REMARK_ERROR(reader, word, "unexpected '%.*s'; start a remark with another '#'",
@@ -121,6 +130,19 @@ static bool read_words(Reader *reader, Remark *remark, Span rest)
                         needs[remark->kind].what);
 }
 
+/* Never looks behind the last remark, so a line that is full of them is scanned once. */
+static uint32_t line_begin(const Reader *reader, uint32_t at)
+{
+    const char *text = reader->program->source.text;
+    const Remark last =
+        reader->remarks.count ? reader->remarks.at[reader->remarks.count - 1] : (Remark){0};
+
+    for (; at > last.span.begin; at--)
+        if (text[at - 1] == '\n')
+            return at;
+    return last.line_begin;
+}
+
 /* Reads one part of a comment, whose text is `body`; true if it is a valid `allow`. */
 static bool read_part(Reader *reader, Span comment, Span part, Span body)
 {
@@ -136,7 +158,7 @@ static bool read_part(Reader *reader, Span comment, Span part, Span body)
         return false;
     rest.begin += colon;
     const Span word = span_take_word(reader, &rest);
-    Remark remark = {.kind = (RemarkKind)keyword_at(reader, word),
+    Remark remark = {.kind = (uint8_t)keyword_at(reader, word),
                      .span = part,
                      .comment = comment,
                      .bundle = reader->program->bundles.count};
@@ -153,6 +175,7 @@ static bool read_part(Reader *reader, Span comment, Span part, Span body)
     }
     if (!read_words(reader, &remark, rest))
         return false;
+    remark.line_begin = line_begin(reader, part.begin);
     VEC_PUSH(reader->scratch, reader->remarks, remark);
     return remark.kind == REMARK_ALLOW;
 }

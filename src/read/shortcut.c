@@ -307,18 +307,30 @@ void shortcut_begin(Reader *reader, Span span)
         reader->shortcut = NEW(reader->scratch, Shortcut, 1);
 }
 
-uint32_t shortcut_read(Reader *reader, uint32_t offset)
+/* Returns where it stopped, which is short of `stop` only if the grammar must go on. */
+static const char *take_stretch(Reader *reader, const char *at, const char *stop, const char *end)
 {
-    const char *text = reader->program->source.text, *end = text + reader->shortcut_end;
-    const char *at = text + offset;
-
-    while (at < end && !reader->ended) {
-        at = past_blanks(at);
-        const char *next = ends_statement(*at) || *at == '{' ? take_punctuation(reader, at, end)
-                                                             : take_statement(reader, at);
+    while (at < stop && !reader->ended) {
+        const char *head = past_blanks(at);
+        const char *next = ends_statement(*head) || *head == '{'
+                               ? take_punctuation(reader, head, end)
+                               : take_statement(reader, head);
         if (!next)
             break;
         at = next + (*next == '\n' && next < end);
     }
-    return (uint32_t)(at - text);
+    return at;
+}
+
+uint32_t shortcut_read(Reader *reader, uint32_t offset)
+{
+    const char *text = reader->program->source.text;
+    const uint32_t end = reader->shortcut_end;
+
+    for (uint32_t stop = offset; offset >= stop && offset < end;) {
+        reader_shelve(reader, offset);
+        stop = MIN(offset + SHELVE_STRIDE, end);
+        offset = (uint32_t)(take_stretch(reader, text + offset, text + stop, text + end) - text);
+    }
+    return offset;
 }

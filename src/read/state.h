@@ -141,11 +141,11 @@ typedef enum RemarkKind {
 
 /* An annotation as written, until its bundle is known. */
 typedef struct Remark {
-    RemarkKind kind;
-    uint32_t value;
-    RegSet registers;
+    uint32_t value; /* For `reserve`, an index into Reader.reservations. */
     Span span, comment;
     BundleId bundle;
+    uint32_t line_begin;
+    uint8_t kind; /* RemarkKind */
     bool on_loop; /* Its bundle is a loop instruction. */
 } Remark;
 
@@ -187,7 +187,7 @@ enum {
     OP_LONG = 1 << 15,    /* A call under longcalls, or a jump with a scratch register. */
 };
 
-enum { PREFETCH_DISTANCE = 24 };
+enum { PREFETCH_DISTANCE = 24, SHELVE_STRIDE = 4 * SHELF_PIECE };
 /* GCC drops calls to a function that only prefetches, unless it is inlined first. */
 #define PREFETCHER __attribute__((always_inline)) static inline void
 
@@ -211,9 +211,10 @@ typedef struct Reader {
     uint32_t shortcut_end;
     uint32_t expand_from; /* Where a statement that needs expansion starts, or NONE. */
     bool expanding;
-    bool stopped;                       /* A limit was passed, and the rest is not read. */
-    bool ended;                         /* By that, or by .end. */
-    uint32_t counted_to, counted_lines; /* For line markers. */
+    bool stopped;     /* A limit was passed, and the rest is not read. */
+    bool ended;       /* By that, or by .end. */
+    uint32_t shelved; /* The text before this may be away. */
+    Locator lines;    /* For line markers. */
     Symbols file_names;
     VEC(const Source *) files; /* Those that were included. */
     uint64_t included_bytes;
@@ -255,6 +256,7 @@ typedef struct Reader {
     VEC(Observation) observations;
     VEC(Stretch) protected;
     VEC(Remark) remarks;
+    VEC(RegSet) reservations;
     VEC(Aside) asides; /* But for labels. */
     VEC(BundleId) function_starts;
     Site *sites;   /* Every bundle, by section and address; NULL until needed. */

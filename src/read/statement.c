@@ -5,7 +5,7 @@
 
 Span span_trim(const Reader *reader, Span span)
 {
-    const char *text = reader->program->source.text;
+    const char *text = reader_source(reader, span);
 
     while (span.begin < span.end && is_blank(text[span.end - 1]))
         span.end--;
@@ -22,7 +22,7 @@ bool span_is(const Reader *reader, Span span, const char *word)
 
 Span span_take_field(const Reader *reader, Span *rest)
 {
-    const char *text = reader->program->source.text;
+    const char *text = reader_source(reader, *rest);
     Span field = {rest->begin, rest->begin};
     bool quoted = false;
 
@@ -44,7 +44,7 @@ Span span_take_field(const Reader *reader, Span *rest)
 
 Span span_take_word(const Reader *reader, Span *rest)
 {
-    const char *text = reader->program->source.text;
+    const char *text = reader_source(reader, *rest);
 
     while (rest->begin < rest->end && (is_blank(text[rest->begin]) || text[rest->begin] == ','))
         rest->begin++;

@@ -60,10 +60,12 @@ static Excerpt excerpt_of(Arena *arena, const char *line, uint32_t length, Span 
 /* A position whose line leaves out a byte-order mark, as editors do. */
 static Position locate(Locator *locator, uint32_t offset)
 {
-    const uint32_t mark = byte_order_mark_length(locator->source->text, locator->source->size);
     Position position = source_locate(locator, offset);
+    const uint32_t mark = position.line_span.begin ? 0
+                                                   : byte_order_mark_length(locator->source->text,
+                                                                            position.line_span.end);
 
-    if (position.line_span.begin == 0 && position.column > mark) {
+    if (mark && position.column > mark) {
         position.line_span.begin = mark;
         position.column -= mark;
     }
@@ -259,6 +261,15 @@ void findings_add(Findings *findings, Diagnostics *diagnostics, const Program *p
                      resolve(&resolver, diagnostic));
     }
     arena_destroy(scratch);
+}
+
+void findings_rewind(Findings *findings, Findings earlier)
+{
+    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+        earlier.kept[severity].at = findings->kept[severity].at;
+        earlier.kept[severity].capacity = findings->kept[severity].capacity;
+    }
+    *findings = earlier;
 }
 
 void findings_merge(Findings *into, const Findings *from)

@@ -63,6 +63,8 @@ typedef struct Findings {
  * the file before any expansion, which shows where columns still hold; either may be NULL. */
 void findings_add(Findings *findings, Diagnostics *diagnostics, const Program *program,
                   const Source *written);
+/* Drops what was added since a copy of the struct was taken. */
+void findings_rewind(Findings *findings, Findings earlier);
 /* Appends another collection, such as a thread's, whose arena must live as long. */
 void findings_merge(Findings *into, const Findings *from);
 

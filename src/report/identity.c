@@ -53,7 +53,7 @@ void diagnostic_code(const Program *program, const Diagnostic *diagnostic, Text 
         span = program->ops.at[op].span;
     span.end = MIN(span.end, source->size);
     if (span.begin < span.end)
-        canonical_code(source->text + span.begin, span.end - span.begin, out);
+        canonical_code(source_text(source, span) + span.begin, span.end - span.begin, out);
 }
 
 static bool is_digit(char c)

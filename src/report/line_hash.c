@@ -9,7 +9,7 @@ enum { WINDOW = 100, BASE = 37, END_MARK = 0xffff };
 static uint16_t *significant_units(Arena *arena, const Source *file, size_t *count)
 {
     uint16_t *units = NEW_RAW(arena, uint16_t, (size_t)file->size + 1 + WINDOW);
-    const uint32_t length = utf16_encode(units, file->text, file->size);
+    const uint32_t length = utf16_encode(units, source_whole(file), file->size);
     uint16_t previous = 0;
 
     *count = 0;

@@ -4,6 +4,8 @@
 #include "tests/support/support.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
 
 static void count_release(void *count)
 {
@@ -132,6 +134,51 @@ START_TEST(bisection_counts_the_leading_items)
     }
 }
 
+enum { LINE_BYTES = 8, FILE_LINES = 5 * SHELF_PIECE / LINE_BYTES };
+
+/* Each line holds its own number, from 0. */
+static Source numbered_lines(FILE *file)
+{
+    for (unsigned line = 0; line < FILE_LINES; line++)
+        ck_assert_int_eq(fprintf(file, "%07u\n", line), LINE_BYTES);
+    ck_assert_int_eq(fflush(file), 0);
+    Shelf *shelf = shelf_load(test_arena(), fileno(file), 2);
+    ck_assert_ptr_nonnull(shelf);
+    return (Source){.text = shelf_text(shelf), .size = shelf_size(shelf), .shelf = shelf};
+}
+
+START_TEST(shelved_text_comes_back)
+{
+    FILE *file = tmpfile();
+    const Source source = numbered_lines(file);
+    Locator locator = {.arena = test_arena(), .source = &source};
+    const char *whole = arena_string(test_arena(), source.text, source.size);
+
+    source_shelve(&source, (Span){0, source.size});
+    const Position position = source_locate(&locator, 30000 * LINE_BYTES + 2);
+    ck_assert_uint_eq(position.line, 30001);
+    ck_assert_mem_eq(source.text + position.line_span.begin, "0030000\n", LINE_BYTES);
+    ck_assert_mem_eq(source_whole(&source), whole, source.size + 1);
+    ck_assert(!shelf_is_stale(source.shelf));
+    ck_assert_int_eq(fclose(file), 0);
+}
+END_TEST
+
+START_TEST(a_file_that_shrinks_is_noticed)
+{
+    FILE *file = tmpfile();
+    const Source source = numbered_lines(file);
+    Locator locator = {.arena = test_arena(), .source = &source};
+
+    source_shelve(&source, (Span){0, source.size});
+    ck_assert_int_eq(ftruncate(fileno(file), SHELF_PIECE + 3), 0);
+    ck_assert(!shelf_is_stale(source.shelf));
+    ck_assert_uint_le(source_locate(&locator, source.size - 1).line_span.end, source.size);
+    ck_assert(shelf_is_stale(source.shelf));
+    ck_assert_int_eq(fclose(file), 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("base");
@@ -142,6 +189,8 @@ Suite *test_suite(void)
     tcase_add_test(all, threads_visit_each_item_once_and_pass_failure_on);
     tcase_add_test(all, the_earliest_findings_are_kept_whatever_their_order);
     tcase_add_test(all, positions_follow_origins);
+    tcase_add_test(all, shelved_text_comes_back);
+    tcase_add_test(all, a_file_that_shrinks_is_noticed);
     tcase_add_test(all, bisection_counts_the_leading_items);
     tcase_add_test(all, words_and_hashes);
     suite_add_tcase(suite, all);
