@@ -5,6 +5,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* For a function that is meant to be compiled afresh for each caller's constants. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
 static inline uint32_t little_endian(uint32_t word)
 {
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap32(word);
@@ -23,6 +26,17 @@ static inline void put32(uint8_t *at, uint32_t value)
     const uint32_t word = little_endian(value);
 
     memcpy(at, &word, sizeof word);
+}
+
+static inline uint64_t get64(const uint8_t *at)
+{
+    return get32(at) | (uint64_t)get32(at + 4) << 32;
+}
+
+static inline void put64(uint8_t *at, uint64_t value)
+{
+    put32(at, (uint32_t)value);
+    put32(at + 4, (uint32_t)(value >> 32));
 }
 
 static inline uint64_t get_bytes(const uint8_t *at, unsigned size)

@@ -59,6 +59,11 @@ static inline void decode_sources(const Code *code, const Opcode *info, Step *st
     decode_source(code, info, step->op, b, &step->b, &step->b_plus);
 }
 
+static void decode_address(const Code *code, const Opcode *info, Step *step)
+{
+    decode_sources(code, info, step, info->memory.base_operand, info->memory.offset_operand);
+}
+
 static void decode_access(const Code *code, const Opcode *info, Step *step)
 {
     const Op *op = step->op;
@@ -69,7 +74,7 @@ static void decode_access(const Code *code, const Opcode *info, Step *step)
         return;
     }
     step->size = info->memory.bytes;
-    decode_sources(code, info, step, info->memory.base_operand, info->memory.offset_operand);
+    decode_address(code, info, step);
 }
 
 static void decode_state(const Machine *machine, Step *step)
@@ -122,6 +127,8 @@ static void decode_action(const Code *code, const Opcode *info, Step *step)
     case ACTION_OTHER:
         step->kind = plan_of(code->plans, step->op->opcode)->kind;
         step->extra = info->immediate_count ? symbol_value(code, step->op) : 0;
+        if (info->memory.kind != MEMORY_NONE)
+            decode_address(code, info, step);
         break;
     case ACTION_LOAD:
     case ACTION_STORE:

@@ -1,12 +1,12 @@
 #include "execute/cpu.h"
 
-static unsigned register_bytes(const Machine *machine, unsigned reg)
+uint16_t register_bytes(const Machine *machine, unsigned reg)
 {
     const FileId file = register_file(machine, reg);
 
     if (file == FILE_STATE)
         return CELL_BYTES;
-    return MIN(MAX(machine->files[file].bits / 8U, 4U), (unsigned)REGISTER_BYTES_LIMIT);
+    return (uint16_t)MIN(MAX(machine->files[file].bits / 8U, 4U), (unsigned)REGISTER_BYTES_LIMIT);
 }
 
 void cpu_start(Cpu *cpu, Arena *arena, const Machine *machine, Plans *plans, const Bus *bus,

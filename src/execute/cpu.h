@@ -4,6 +4,7 @@
 #define EXECUTE_CPU_H
 
 #include "execute/bytes.h"
+#include "execute/recall.h"
 #include "program/op.h"
 
 enum {
@@ -29,7 +30,8 @@ typedef enum StepKind {
     STEP_HASH,     /* An opcode whose value is not published. */
 } StepKind;
 
-/* A decoded operation. Its sources are the register `a` plus `a_plus`, and likewise for `b`. */
+/* A decoded operation. Its sources are the register `a` plus `a_plus`, and likewise for `b`;
+ * in an access to memory, they add up to the address. */
 typedef struct Step {
     uint8_t kind, condition;
     int8_t n;
@@ -85,6 +87,7 @@ struct Cpu {
     const Machine *machine;
     Arena *arena;
     Plans *plans;
+    Recall *recall; /* Or NULL. Cores on one thread may share it. */
     const Bus *bus;
     void *owner;
     /* A register of at most 8 bytes is in the cell with its number; the rest follow the cells. */
@@ -112,6 +115,7 @@ struct Cpu {
     const Step *fault_step;
 };
 
+uint16_t register_bytes(const Machine *machine, unsigned reg);
 /* All registers start at 0. Cores on one thread may share their plans. */
 void cpu_start(Cpu *cpu, Arena *arena, const Machine *machine, Plans *plans, const Bus *bus,
                void *owner);
@@ -137,9 +141,14 @@ const char *fault_describe(Arena *arena, const Cpu *cpu);
 bool cpu_read(Cpu *cpu, const Step *step, uint32_t address, uint8_t *bytes, unsigned size);
 bool cpu_write(Cpu *cpu, const Step *step, uint32_t address, const uint8_t *bytes, uint64_t mask);
 
+static inline uint32_t cell_word(const uint8_t *cells, unsigned reg)
+{
+    return get32(cells + (size_t)reg * CELL_BYTES);
+}
+
 static inline uint32_t cpu_word(const Cpu *cpu, unsigned reg)
 {
-    return get32(cpu->now + (size_t)reg * CELL_BYTES);
+    return cell_word(cpu->now, reg);
 }
 
 static inline void cpu_set_word(Cpu *cpu, unsigned reg, uint32_t value)
@@ -152,10 +161,37 @@ static inline uint8_t *cpu_register(const Cpu *cpu, unsigned reg)
     return cpu->now + cpu->offset[reg];
 }
 
-/* A register as it was when the step's bundle issued. */
+/* The usual sizes are copied without a call. The two may not overlap. */
+static inline void copy_register(uint8_t *to, const uint8_t *from, unsigned size)
+{
+    if (size == ROW_BYTES)
+        memcpy(to, from, ROW_BYTES);
+    else if (size == sizeof(uint32_t))
+        memcpy(to, from, sizeof(uint32_t));
+    else
+        memcpy(to, from, size);
+}
+
+/* Only a strict core cares. */
+static inline void cpu_set_interim(Cpu *cpu, unsigned reg, bool interim)
+{
+    if (cpu->lenient)
+        return;
+    if (interim)
+        regset_add(&cpu->interim, reg);
+    else if (regset_has(&cpu->interim, reg))
+        regset_remove(&cpu->interim, reg);
+}
+
+/* The registers as they were when the step's bundle issued. */
+static inline const uint8_t *step_cells(const Cpu *cpu, const Step *step)
+{
+    return step->reads_saved ? cpu->saved : cpu->now;
+}
+
 static inline const uint8_t *step_input(const Cpu *cpu, const Step *step, unsigned reg)
 {
-    return (step->reads_saved ? cpu->saved : cpu->now) + cpu->offset[reg];
+    return step_cells(cpu, step) + cpu->offset[reg];
 }
 
 #endif

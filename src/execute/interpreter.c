@@ -40,11 +40,6 @@ bool condition_holds(Condition condition, uint32_t a, uint32_t b)
     return holds(condition, a, b);
 }
 
-static inline uint32_t cell(const uint8_t *cells, unsigned reg)
-{
-    return get32(cells + (size_t)reg * CELL_BYTES);
-}
-
 static inline int64_t widened(uint32_t value, bool is_signed)
 {
     return is_signed ? (int64_t)(int32_t)value : (int64_t)value;
@@ -85,15 +80,16 @@ static uint32_t pack_booleans(const uint8_t *cells, unsigned first, unsigned cou
     uint32_t bits = 0;
 
     for (unsigned i = 0; i < count; i++)
-        bits |= (cell(cells, first + i) & 1) << i;
+        bits |= (cell_word(cells, first + i) & 1) << i;
     return bits;
 }
 
 /* The state is `b`, or `size` booleans from there on. */
 static void move_state(Cpu *cpu, const Step *step, const uint8_t *in)
 {
-    const uint32_t old = step->size ? pack_booleans(in, step->b, step->size) : cell(in, step->b);
-    const uint32_t value = cell(in, step->d) & step->extra;
+    const uint32_t old =
+        step->size ? pack_booleans(in, step->b, step->size) : cell_word(in, step->b);
+    const uint32_t value = cell_word(in, step->d) & step->extra;
 
     if (step->kind != ACTION_WRITE_STATE)
         cpu_set_word(cpu, step->d, old & step->extra);
@@ -147,8 +143,8 @@ const Step *cpu_execute(Cpu *cpu, const Step *step, const Step *end)
 
     for (; step < end; step++) {
         const uint8_t *in = step->reads_saved ? cpu->saved : now;
-        const uint32_t a = cell(in, step->a) + step->a_plus;
-        const uint32_t b = cell(in, step->b) + step->b_plus;
+        const uint32_t a = cell_word(in, step->a) + step->a_plus;
+        const uint32_t b = cell_word(in, step->b) + step->b_plus;
         uint32_t d = 0;
 
         /* A case that breaks writes d. */
@@ -193,7 +189,7 @@ const Step *cpu_execute(Cpu *cpu, const Step *step, const Step *end)
             d = (uint32_t)(widened(a, true) >> b % 64);
             break;
         case ACTION_FUNNEL:
-            d = (uint32_t)(((uint64_t)a << 32 | b) >> cell(in, cpu->sar) % 64);
+            d = (uint32_t)(((uint64_t)a << 32 | b) >> cell_word(in, cpu->sar) % 64);
             break;
         case ACTION_SAR_RIGHT:
             d = (uint32_t)step->n * a % 32;
@@ -205,10 +201,10 @@ const Step *cpu_execute(Cpu *cpu, const Step *step, const Step *end)
             d = a >> b % 32 & step->extra;
             break;
         case ACTION_SHIFT_IN:
-            d = cell(in, step->d) << 16 | (a & 0xffff);
+            d = cell_word(in, step->d) << 16 | (a & 0xffff);
             break;
         case ACTION_MOVE_IF:
-            d = holds(step->condition, b, 0) ? a : cell(in, step->d);
+            d = holds(step->condition, b, 0) ? a : cell_word(in, step->d);
             break;
         case ACTION_SET_IF:
             d = holds(step->condition, a, b);
@@ -244,7 +240,7 @@ const Step *cpu_execute(Cpu *cpu, const Step *step, const Step *end)
             d = step->n < 0 ? (uint32_t)sign_extended(d, 8U * step->size) : d;
             break;
         case ACTION_STORE:
-            d = cell(in, step->d);
+            d = cell_word(in, step->d);
             if (!access(cpu, step, a + b, &d, true))
                 return step;
             continue;

@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	src/execute/image.c src/execute/image.h \
 	src/execute/interpreter.c \
 	src/execute/ram.c src/execute/ram.h \
+	src/execute/recall.c src/execute/recall.h \
 	src/execute/run.c src/execute/run.h \
 	src/execute/run/clock.c src/execute/run/clock.h \
 	src/execute/run/environment.c \
@@ -33,5 +34,6 @@ libcore_la_SOURCES += \
 	src/execute/trial/sweep.c \
 	src/execute/unpublished.c \
 	src/execute/vector.c src/execute/vector.h \
+	src/execute/wiring.c src/execute/wiring.h \
 	src/execute/witness.c src/execute/witness.h
 dist_doc_DATA += docs/run.md

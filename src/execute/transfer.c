@@ -19,7 +19,7 @@ static const uint8_t *input(const Transfer *t, unsigned operand)
 
 static uint8_t *output(const Transfer *t, unsigned operand)
 {
-    regset_remove(&t->cpu->interim, t->step->op->reg[operand]);
+    cpu_set_interim(t->cpu, t->step->op->reg[operand], false);
     return cpu_register(t->cpu, t->step->op->reg[operand]);
 }
 

@@ -25,8 +25,8 @@ static Plan compile(Arena *arena, const Machine *machine, OpcodeId opcode)
             plan.kind = STEP_TRANSFER;
         return plan;
     }
-    plan.formula = value_compile(arena, machine, opcode);
-    if (plan.formula)
+    plan.wiring = wiring_compile(arena, machine, opcode);
+    if (plan.wiring)
         plan.kind = STEP_FORMULA;
     return plan;
 }
@@ -51,11 +51,11 @@ Fidelity opcode_fidelity(Arena *arena, const Machine *machine, OpcodeId opcode)
 
     if (plan.kind == STEP_HASH)
         return acts_outside_the_model(machine, opcode) ? FIDELITY_PARTLY : FIDELITY_UNPUBLISHED;
-    if (!plan.formula)
+    if (!plan.wiring)
         return plan.transfer.partial ? FIDELITY_PARTLY : FIDELITY_REAL;
-    if (value_is_partial(plan.formula) || value_is_open(plan.formula))
+    if (value_is_partial(plan.wiring->formula) || plan.wiring->open)
         return FIDELITY_PARTLY;
-    return value_is_inferred(plan.formula) ? FIDELITY_INFERRED : FIDELITY_REAL;
+    return plan.wiring->inferred ? FIDELITY_INFERRED : FIDELITY_REAL;
 }
 
 bool takes_other_reading(Cpu *cpu, const Step *step)
@@ -64,135 +64,17 @@ bool takes_other_reading(Cpu *cpu, const Step *step)
     return cpu->other_reading == step->op->opcode || cpu->other_reading == EVERY_OPCODE;
 }
 
-uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand)
-{
-    const Opcode *info = op_info(cpu->machine, step->op);
-
-    if (operand == NO_OPERAND)
-        return 0;
-    if (info->operand[operand].kind == OPERAND_REGISTER)
-        return get32(step_input(cpu, step, step->op->reg[operand]));
-    const unsigned index = info->operand[operand].immediate;
-
-    return (uint32_t)step->op->imm[index] + (index + 1 == info->immediate_count ? step->extra : 0);
-}
-
-Addressing step_addressing(const Cpu *cpu, const Step *step)
-{
-    const Memory *memory = &op_info(cpu->machine, step->op)->memory;
-    Addressing result = {
-        .address = step_operand(cpu, step, memory->base_operand) +
-                   step_operand(cpu, step, memory->offset_operand),
-        .advance = memory->step,
-    };
-
-    if (memory->step_operand == NO_OPERAND)
-        return result;
-    const int32_t asked = (int32_t)step_operand(cpu, step, memory->step_operand);
-
-    result.counted = memory->step != 0;
-    result.advance = (uint32_t)(result.counted ? MIN(MAX(asked, 0), memory->step) : asked);
-    return result;
-}
-
-void step_advance_base(Cpu *cpu, const Step *step, Addressing addressing)
-{
-    const Opcode *info = op_info(cpu->machine, step->op);
-    const unsigned base = info->memory.base_operand;
-
-    if (base != NO_OPERAND && info->operand[base].write)
-        cpu_set_word(cpu, step->op->reg[base],
-                     addressing.address - step_operand(cpu, step, info->memory.offset_operand) +
-                         addressing.advance);
-}
-
-static void set_interim(Cpu *cpu, unsigned reg, bool interim)
-{
-    if (interim)
-        regset_add(&cpu->interim, reg);
-    else
-        regset_remove(&cpu->interim, reg);
-}
-
 static void copy_wide(Cpu *cpu, const Step *step)
 {
     const unsigned size = MIN(cpu->size[step->d], cpu->size[step->a]);
+    uint8_t *const to = cpu_register(cpu, step->d);
+    const uint8_t *const from = step_input(cpu, step, step->a);
 
-    memmove(cpu_register(cpu, step->d), step_input(cpu, step, step->a), size);
-    memset(cpu_register(cpu, step->d) + size, 0, cpu->size[step->d] - size);
-    set_interim(cpu, step->d, regset_has(&cpu->interim, step->a));
-}
-
-typedef struct Result {
-    Reg reg;
-    bool sticky;
-    uint8_t bytes[REGISTER_BYTES_LIMIT];
-} Result;
-
-typedef struct Wiring {
-    ValuePorts ports;
-    uint8_t immediate[IMMEDIATE_LIMIT][sizeof(uint32_t)];
-    Result result[VALUE_PORT_LIMIT];
-    unsigned result_count;
-} Wiring;
-
-static void wire(const Cpu *cpu, const Step *step, Wiring *wiring)
-{
-    const Opcode *info = op_info(cpu->machine, step->op);
-    unsigned implicit = info->operand_count;
-
-    wiring->result_count = 0;
-    for (unsigned i = 0; info->immediate_count && i < info->operand_count; i++) {
-        if (info->operand[i].kind == OPERAND_REGISTER)
-            continue;
-        uint8_t *bytes = wiring->immediate[info->operand[i].immediate];
-
-        put32(bytes, step_operand(cpu, step, i));
-        wiring->ports.in[i] = bytes;
-    }
-    ACCESS_EACH (access, cpu->machine, step->op) {
-        const unsigned port = access->operand == NO_OPERAND ? implicit++ : access->operand;
-        const Reg reg = op_register(step->op, access);
-
-        if (port >= VALUE_PORT_LIMIT || (access->operand != NO_OPERAND && access->offset))
-            continue;
-        wiring->ports.in[port] = step_input(cpu, step, reg);
-        if (access->write) {
-            Result *result = &wiring->result[wiring->result_count++];
-
-            result->reg = reg;
-            result->sticky = access->sticky;
-            memset(result->bytes, 0, CELL_BYTES);
-            wiring->ports.out[port] = result->bytes;
-        }
-    }
-}
-
-static bool execute_formula(Cpu *cpu, const Step *step, const ValuePlan *formula)
-{
-    Wiring wiring;
-
-    wire(cpu, step, &wiring);
-    wiring.ports.fill = value_is_open(formula) && takes_other_reading(cpu, step) ? OTHER_FILL : 0;
-    const ValueStatus status = value_apply(formula, &wiring.ports);
-
-    if (status == VALUE_UNPUBLISHED)
-        return execute_hash(cpu, step);
-    if (value_is_inferred(formula))
-        cpu->bus->remark(cpu, step, REMARK_INFERRED, 0);
-    for (const Result *result = wiring.result; result < wiring.result + wiring.result_count;
-         result++) {
-        uint8_t *bytes = cpu_register(cpu, result->reg);
-
-        if (result->sticky) {
-            for (unsigned i = 0; i < cpu->size[result->reg]; i++)
-                bytes[i] |= result->bytes[i];
-            continue;
-        }
-        memcpy(bytes, result->bytes, cpu->size[result->reg]);
-        set_interim(cpu, result->reg, status == VALUE_INTERIM);
-    }
-    return true;
+    if (to != from)
+        copy_register(to, from, size);
+    if (size < cpu->size[step->d])
+        memset(to + size, 0, cpu->size[step->d] - size);
+    cpu_set_interim(cpu, step->d, regset_has(&cpu->interim, step->a));
 }
 
 /* The steps of a sequence update their registers in place; any other reader would expose them. */
@@ -211,8 +93,8 @@ bool execute_vector(Cpu *cpu, const Step *step)
 {
     if (step->kind == STEP_SAVE) {
         if (!cpu->sketching || cpu->size[step->d] <= CELL_BYTES)
-            memcpy(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d),
-                   cpu->size[step->d]);
+            copy_register(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d),
+                          cpu->size[step->d]);
         return true;
     }
     if (cpu->sketching) {
@@ -232,6 +114,6 @@ bool execute_vector(Cpu *cpu, const Step *step)
         return execute_hash(cpu, step);
     const Plan *plan = cpu->plans->by_opcode[step->op->opcode];
 
-    return plan->formula ? execute_formula(cpu, step, plan->formula)
-                         : execute_transfer(cpu, step, &plan->transfer);
+    return plan->wiring ? execute_formula(cpu, step, plan->wiring)
+                        : execute_transfer(cpu, step, &plan->transfer);
 }

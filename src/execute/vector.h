@@ -4,12 +4,12 @@
 
 #include "execute/cpu.h"
 #include "execute/transfer_plan.h"
-#include "execute/values/values.h"
+#include "execute/wiring.h"
 
 typedef struct Plan {
     uint8_t kind; /* STEP_TRANSFER, STEP_FORMULA or STEP_HASH; 0 until it is compiled. */
     TransferPlan transfer;
-    const ValuePlan *formula;
+    const Wiring *wiring;
 } Plan;
 
 Plans *plans_create(Arena *arena, const Machine *machine);
@@ -30,16 +30,51 @@ enum { OTHER_FILL = 0x5b };
 /* For a step whose result is in part undocumented. */
 bool takes_other_reading(Cpu *cpu, const Step *step);
 
-/* An immediate, a label or a register of one word; 0 for NO_OPERAND. */
-uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand);
+/* An immediate, a label or a register of one word. */
+static inline uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand)
+{
+    const Opcode *info = op_info(cpu->machine, step->op);
+
+    if (info->operand[operand].kind == OPERAND_REGISTER)
+        return get32(step_input(cpu, step, step->op->reg[operand]));
+    const unsigned index = info->operand[operand].immediate;
+
+    return (uint32_t)step->op->imm[index] + (index + 1 == info->immediate_count ? step->extra : 0);
+}
 
 /* What an access does with its base register. */
 typedef struct Addressing {
-    uint32_t address, advance;
+    uint32_t base, address, advance;
     bool counted; /* The advance is also how many bytes are moved. */
+    bool advances;
 } Addressing;
 
-Addressing step_addressing(const Cpu *cpu, const Step *step);
-void step_advance_base(Cpu *cpu, const Step *step, Addressing addressing);
+static inline Addressing step_addressing(const Cpu *cpu, const Step *step)
+{
+    const Opcode *info = op_info(cpu->machine, step->op);
+    const Memory *memory = &info->memory;
+    const uint8_t *cells = step_cells(cpu, step);
+    const uint32_t base = cell_word(cells, step->a) + step->a_plus;
+    Addressing result = {
+        .base = base,
+        .address = base + cell_word(cells, step->b) + step->b_plus,
+        .advance = memory->step,
+        .advances = step->a != ZERO_REG && info->operand[memory->base_operand].write,
+    };
+
+    if (memory->step_operand == NO_OPERAND)
+        return result;
+    const int32_t asked = (int32_t)step_operand(cpu, step, memory->step_operand);
+
+    result.counted = memory->step != 0;
+    result.advance = (uint32_t)(result.counted ? MIN(MAX(asked, 0), memory->step) : asked);
+    return result;
+}
+
+static inline void step_advance_base(Cpu *cpu, const Step *step, Addressing addressing)
+{
+    if (addressing.advances)
+        cpu_set_word(cpu, step->a, addressing.base + addressing.advance);
+}
 
 #endif

@@ -34,6 +34,7 @@ Duel *duel_create(Arena *arena, const Pairing *pairing, const Liveness *liveness
 
     duel->arena = duel->sandbox.arena = arena;
     duel->scratch = arena_child(arena);
+    duel->recall = recall_create(arena);
     duel->pairing = pairing;
     duel->liveness = liveness;
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
@@ -45,6 +46,7 @@ Duel *duel_create(Arena *arena, const Pairing *pairing, const Liveness *liveness
         runner->code = code_start(arena, runner->program, plans, linker[side]);
         cpu_start(&runner->cpu, arena, machine, plans, &bus, runner);
         runner->cpu.lenient = true;
+        runner->cpu.recall = duel->recall;
     }
     return duel;
 }

@@ -104,6 +104,7 @@ struct Duel {
     Promises promises;
     Runner runner[SIDE_COUNT];
     Sandbox sandbox;
+    Recall *recall;
     uint32_t visit_limit, unknown_calls;
     uint64_t work; /* The effort of all trials so far. */
     Swap swaps[SWAP_LIMIT];

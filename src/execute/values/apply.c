@@ -17,23 +17,12 @@ static void start_outputs(const ValuePlan *plan, const ValuePorts *ports)
     }
 }
 
-static void spread(Lane value, unsigned count, Lane *row)
+static void spread(Lane *row, unsigned count)
 {
-    for (size_t i = 0; i < count; i++)
+    const Lane value = row[0];
+
+    LANES_EACH (i, count)
         row[i] = value;
-}
-
-static void load(const Step *step, const ValuePorts *ports, unsigned count, const Lane *index,
-                 Lane *out)
-{
-    Lane only = 0;
-
-    if (step->argument[0].uniform) {
-        view_load(&step->view, ports, 1, index, &only);
-        spread(only, count, out);
-    } else {
-        view_load(&step->view, ports, count, index, out);
-    }
 }
 
 /* Combines the upper half of the lanes with the lower until one is left. */
@@ -45,15 +34,15 @@ static void fold(RowFunction *apply, Lanes *lanes, const Lane *row, Lane *out)
     for (; half.count; half.count /= 2)
         apply(&half, out, (const Lane *const[ARGUMENT_LIMIT]){out, out + half.count});
     lanes->unit = half.unit;
-    spread(out[0], lanes->count, out);
+    spread(out, lanes->count);
 }
 
 static uint64_t true_lanes(const Lane *row, unsigned count)
 {
     uint64_t set = 0;
 
-    for (unsigned i = count; i-- > 0;)
-        set = 2 * set + (row[i] != 0);
+    LANES_EACH (i, count)
+        set = 2 * set + (row[count - 1 - i] != 0);
     return set;
 }
 
@@ -69,10 +58,10 @@ static bool run_step(const Step *step, const ValuePorts *ports, Lanes *lanes,
         fold(step->apply, lanes, arguments[0], out);
         break;
     case STEP_LOAD:
-        load(step, ports, lanes->count, arguments[0], out);
+        view_load(step, ports, lanes->count, arguments[0], out);
         break;
     case STEP_STORE:
-        view_store(&step->view, ports, lanes, arguments[0], arguments[1]);
+        view_store(step, ports, lanes, arguments[0], arguments[1]);
         break;
     case STEP_ENABLE:
         lanes->enabled &= true_lanes(arguments[0], lanes->count);
@@ -86,8 +75,7 @@ static bool run_step(const Step *step, const ValuePorts *ports, Lanes *lanes,
 ValueStatus value_apply(const ValuePlan *plan, const ValuePorts *ports)
 {
     Lane rows[STEP_LIMIT][LANE_LIMIT];
-    Lanes lanes = {.count = plan->lane_count,
-                   .enabled = UINT64_MAX >> (LANE_LIMIT - plan->lane_count),
+    Lanes lanes = {.enabled = UINT64_MAX >> (LANE_LIMIT - plan->lane_count),
                    .unit.format = plan->format};
 
     if (plan->rounding_port != NO_PORT)
@@ -97,13 +85,17 @@ ValueStatus value_apply(const ValuePlan *plan, const ValuePorts *ports)
         const Step *step = &plan->steps[i];
         const Lane *arguments[ARGUMENT_LIMIT];
 
+#pragma GCC unroll 4
         for (unsigned k = 0; k < ARGUMENT_LIMIT; k++) {
             const Row *row = &step->argument[k];
 
             arguments[k] = row->constant ? row->constant : rows[row->step];
         }
+        lanes.count = step->uniform ? 1 : plan->lane_count;
         if (!run_step(step, ports, &lanes, arguments, rows[i]))
             return VALUE_UNPUBLISHED;
+        if (step->spreads)
+            spread(rows[i], plan->lane_count);
     }
     if (plan->flags_port != NO_PORT)
         memcpy(ports->out[plan->flags_port],

@@ -39,14 +39,29 @@ void builder_set_lanes(Builder *builder, unsigned count)
     builder->lane_numbers = (Row){.constant = row};
 }
 
-Row builder_step(Builder *builder, Step step)
+/* Gives a row all its lanes. */
+static void spread(Builder *builder, Row row)
+{
+    if (row.uniform && !row.constant)
+        builder->steps[row.step].spreads = true;
+}
+
+/* The step reads every lane of so many of its first arguments, and lane 0 of the rest. */
+static Row add_step(Builder *builder, Step step, unsigned whole_arguments)
 {
     if (builder->plan.step_count == STEP_LIMIT) {
         builder_fail(builder, "it takes more than %d steps", STEP_LIMIT);
         return (Row){0};
     }
+    for (unsigned i = 0; i < whole_arguments; i++)
+        spread(builder, step.argument[i]);
     builder->steps[builder->plan.step_count] = step;
-    return (Row){.step = builder->plan.step_count++};
+    return (Row){.step = builder->plan.step_count++, .uniform = step.uniform};
+}
+
+Row builder_step(Builder *builder, Step step)
+{
+    return add_step(builder, step, step.uniform ? 0 : ARGUMENT_LIMIT);
 }
 
 Row builder_narrow(Builder *builder, Row row)
@@ -60,10 +75,17 @@ Row builder_narrow(Builder *builder, Row row)
 static Row add_call(Builder *builder, const Function *function, const Row *arguments)
 {
     Step step = {.kind = STEP_CALL, .apply = function->apply};
+    bool rest_uniform = function->apply_uniform;
 
     memcpy(step.argument, arguments, function->arity * sizeof *arguments);
+    for (unsigned i = 1; i < function->arity; i++)
+        rest_uniform &= arguments[i].uniform;
+    if (rest_uniform) {
+        step.apply = function->apply_uniform;
+        step.uniform = arguments[0].uniform;
+    }
 
-    Row row = builder_step(builder, step);
+    Row row = add_step(builder, step, rest_uniform ? !step.uniform : function->arity);
 
     row.wide = function->wide_result;
     return row;

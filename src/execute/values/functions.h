@@ -24,12 +24,21 @@ typedef struct Function {
     uint8_t arity;
     uint8_t wide_arguments; /* How many of the first are wide rows. */
     bool wide_result;
+    /* The same, but it reads only lane 0 of each argument after the first. A function that has
+     * this works on each lane by itself, and raises no flag. */
+    RowFunction *apply_uniform;
 } Function;
 
 /* Each list ends with a NULL name. A wide function stands in for the integer one of its name. */
 extern const Function INTEGER_FUNCTIONS[], WIDE_FUNCTIONS[], FLOAT_FUNCTIONS[];
 /* Makes a wide row of a narrow one. */
 extern const Function WIDEN_FUNCTION;
+
+/* A loop over lanes. Most have so short a body that counting would be half of the work. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
+#define LANES_EACH(i, count)                                                                       \
+    _Pragma("GCC unroll 8") for (size_t i = 0, i##_end = (count); (i) < i##_end; (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool lane_enabled(const Lanes *lanes, unsigned lane)
 {

@@ -5,22 +5,24 @@
 
 enum { BITS_A_DIVIDE_STEP = 4 };
 
-static Lane shift_left(Lane value, Lane amount)
+/* These have no branch on the amount, so that a uniform one is looked at only once. */
+static inline Lane shift_left(Lane value, Lane amount)
 {
-    if (amount < 0)
-        return value >> -MAX(amount, -63);
-    return amount > 63 ? 0 : (Lane)((uint64_t)value << amount);
+    const uint64_t kept = amount > 63 ? 0 : UINT64_MAX;
+
+    return (Lane)(((uint64_t)value & kept) << lane_clamp(amount, 0, 63)) >>
+           -lane_clamp(amount, -63, 0);
 }
 
-static Lane shift_right(Lane value, Lane amount)
+static inline Lane shift_right(Lane value, Lane amount)
 {
     return shift_left(value, -MAX(amount, -64));
 }
 
 /* Halves go up. Adding the last bit that is shifted out cannot overflow, as adding a half could. */
-static Lane shift_rounding(Lane value, Lane amount)
+static inline Lane shift_rounding(Lane value, Lane amount)
 {
-    return shift_right(value, amount) + (amount > 0 ? shift_right(value, amount - 1) & 1 : 0);
+    return shift_right(value, amount) + (value >> (lane_clamp(amount, 1, 64) - 1) & (amount > 0));
 }
 
 static Lane bit_length(Lane value)
@@ -42,59 +44,73 @@ static Lane divide_step(Lane state, Lane divisor)
     return (Lane)(bits & 0xffffffffffff);
 }
 
-#define A (a[i])
-#define B (b[i])
-#define C (c[i])
-
 /* X(identifier, name, arity, value) */
 #define LANE_FUNCTIONS(X)                                                                          \
-    X(add, "+", 2, (Lane)((uint64_t)A + (uint64_t)B))                                              \
-    X(subtract, "-", 2, (Lane)((uint64_t)A - (uint64_t)B))                                         \
-    X(multiply, "*", 2, (Lane)((uint64_t)A * (uint64_t)B))                                         \
-    X(both, "&", 2, (A & B))                                                                       \
-    X(either, "|", 2, A | B)                                                                       \
-    X(differ, "^", 2, A ^ B)                                                                       \
-    X(left, "<<", 2, shift_left(A, B))                                                             \
-    X(right, ">>", 2, shift_right(A, B))                                                           \
-    X(equal, "==", 2, A == B)                                                                      \
-    X(unequal, "!=", 2, A != B)                                                                    \
-    X(less, "<", 2, A < B)                                                                         \
-    X(at_most, "<=", 2, A <= B)                                                                    \
-    X(greater, ">", 2, A > B)                                                                      \
-    X(at_least, ">=", 2, A >= B)                                                                   \
-    X(choose, "?", 3, C ^ ((B ^ C) & -(Lane)(A != 0)))                                             \
-    X(absolute, "abs", 1, (Lane)(A < 0 ? -(uint64_t)A : (uint64_t)A))                              \
-    X(minimum, "min", 2, MIN(A, B))                                                                \
-    X(maximum, "max", 2, MAX(A, B))                                                                \
-    X(clamp, "clamp", 3, lane_clamp(A, B, C))                                                      \
-    X(round, "round", 2, shift_rounding(A, B))                                                     \
-    X(ones, "ones", 1, __builtin_popcountll((uint64_t)A))                                          \
-    X(length, "length", 1, bit_length(A))                                                          \
-    X(divide, "divstep", 2, divide_step(A, B))
+    X(add, "+", 2, (Lane)((uint64_t)a + (uint64_t)b))                                              \
+    X(subtract, "-", 2, (Lane)((uint64_t)a - (uint64_t)b))                                         \
+    X(multiply, "*", 2, (Lane)((uint64_t)a * (uint64_t)b))                                         \
+    X(both, "&", 2, (a & b))                                                                       \
+    X(either, "|", 2, a | b)                                                                       \
+    X(differ, "^", 2, a ^ b)                                                                       \
+    X(left, "<<", 2, shift_left(a, b))                                                             \
+    X(right, ">>", 2, shift_right(a, b))                                                           \
+    X(equal, "==", 2, a == b)                                                                      \
+    X(unequal, "!=", 2, a != b)                                                                    \
+    X(less, "<", 2, a < b)                                                                         \
+    X(at_most, "<=", 2, a <= b)                                                                    \
+    X(greater, ">", 2, a > b)                                                                      \
+    X(at_least, ">=", 2, a >= b)                                                                   \
+    X(choose, "?", 3, c ^ ((b ^ c) & -(Lane)(a != 0)))                                             \
+    X(absolute, "abs", 1, (Lane)(a < 0 ? -(uint64_t)a : (uint64_t)a))                              \
+    X(minimum, "min", 2, MIN(a, b))                                                                \
+    X(maximum, "max", 2, MAX(a, b))                                                                \
+    X(clamp, "clamp", 3, lane_clamp(a, b, c))                                                      \
+    X(round, "round", 2, shift_rounding(a, b))                                                     \
+    X(ones, "ones", 1, __builtin_popcountll((uint64_t)a))                                          \
+    X(length, "length", 1, bit_length(a))                                                          \
+    X(divide, "divstep", 2, divide_step(a, b))
 
 #define DEFINE(identifier, name, arity, value)                                                     \
+    static inline Lane one_##identifier(Lane a, Lane b, Lane c)                                    \
+    {                                                                                              \
+        (void)b, (void)c;                                                                          \
+        return (value);                                                                            \
+    }                                                                                              \
     static void row_##identifier(Lanes *lanes, Lane *out, const Lane *const *arguments)            \
     {                                                                                              \
-        const Lane *const a = arguments[0], *const b = arguments[1], *const c = arguments[2];      \
+        const Lane *const a = arguments[0], *const b = arguments[(arity) > 1];                     \
+        const Lane *const c = arguments[(arity)-1];                                                \
                                                                                                    \
-        (void)b, (void)c;                                                                          \
-        for (size_t i = 0, count = lanes->count; i < count; i++)                                   \
-            out[i] = (value);                                                                      \
+        LANES_EACH (i, lanes->count)                                                               \
+            out[i] = one_##identifier(a[i], b[i], c[i]);                                           \
+    }                                                                                              \
+    static void uniform_##identifier(Lanes *lanes, Lane *out, const Lane *const *arguments)        \
+    {                                                                                              \
+        const Lane *const a = arguments[0];                                                        \
+        const Lane b = *arguments[(arity) > 1], c = *arguments[(arity)-1];                         \
+                                                                                                   \
+        LANES_EACH (i, lanes->count)                                                               \
+            out[i] = one_##identifier(a[i], b, c);                                                 \
     }
 LANE_FUNCTIONS(DEFINE)
 
 static void row_rank(Lanes *lanes, Lane *out, const Lane *const *arguments)
 {
     Lane below = 0;
+    const Lane *const row = arguments[0];
 
-    for (unsigned i = 0; i < lanes->count; i++) {
+    LANES_EACH (i, lanes->count) {
         out[i] = below;
-        below += arguments[0][i] != 0;
+        below += row[i] != 0;
     }
 }
 
 #define ENTRY(identifier, word, count, value)                                                      \
-    {.name = (word), .apply = row_##identifier, .arity = (count)},
+    {.name = (word),                                                                               \
+     .apply = row_##identifier,                                                                    \
+     .arity = (count),                                                                             \
+     .apply_uniform = uniform_##identifier},
 const Function INTEGER_FUNCTIONS[] = {
-    LANE_FUNCTIONS(ENTRY) ENTRY(rank, "rank", 1, ){0},
+    LANE_FUNCTIONS(ENTRY){.name = "rank", .apply = row_rank, .arity = 1},
+    {0},
 };

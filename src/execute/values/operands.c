@@ -193,6 +193,18 @@ static void check_readable(Builder *builder, uint8_t port)
         builder_fail(builder, "the opcode does not read '%s'", builder->ports[port].name);
 }
 
+static bool is_in_order(const Builder *builder, const View *view, Row index)
+{
+    const unsigned count = builder->plan.lane_count;
+
+    if (!index.constant || index.constant[0] < 0 || index.constant[0] > (Lane)view->count - count)
+        return false;
+    for (unsigned i = 0; i < count; i++)
+        if (index.constant[i] != index.constant[0] + i)
+            return false;
+    return true;
+}
+
 Row builder_load(Builder *builder, const View *view, Row index)
 {
     const bool wide = view->type.bits == WIDE_BITS;
@@ -200,14 +212,13 @@ Row builder_load(Builder *builder, const View *view, Row index)
     check_readable(builder, view->port);
     check_readable(builder, view->high_port);
     /* One element is read once and spread, which a wide row does not allow. */
-    index.uniform &= !wide;
-
-    Row row = builder_step(
-        builder,
-        (Step){.kind = STEP_LOAD, .view = *view, .argument = {builder_narrow(builder, index)}});
+    Row row = builder_step(builder, (Step){.kind = STEP_LOAD,
+                                           .uniform = index.uniform && !wide,
+                                           .in_order = is_in_order(builder, view, index),
+                                           .view = *view,
+                                           .argument = {builder_narrow(builder, index)}});
 
     row.wide = wide;
-    row.uniform = index.uniform;
     return row;
 }
 
@@ -245,6 +256,7 @@ void builder_store(Builder *builder, const View *view, Row index, Row value)
     else if (view->type.is_flag)
         builder_narrow(builder, value);
     builder_step(builder, (Step){.kind = STEP_STORE,
+                                 .in_order = is_in_order(builder, view, index),
                                  .view = *view,
                                  .argument = {builder_narrow(builder, index), value}});
 }

@@ -11,7 +11,7 @@ typedef struct Row {
     const Lane *constant; /* Or NULL, and then the step computes it. */
     uint8_t step;
     bool wide;
-    bool uniform; /* The same in every lane. */
+    bool uniform; /* The same in every lane; a step computes only lane 0, unless it spreads. */
 } Row;
 
 typedef struct ElementType {
@@ -40,6 +40,8 @@ typedef enum StepKind {
 
 typedef struct Step {
     StepKind kind;
+    bool uniform, spreads;
+    bool in_order; /* The index counts up by one, and does not wrap. */
     View view;
     RowFunction *apply;
     Row argument[ARGUMENT_LIMIT];
@@ -59,10 +61,10 @@ struct ValuePlan {
     Output outputs[VALUE_PORT_LIMIT]; /* Those that the steps may not fill. */
 };
 
-void view_load(const View *view, const ValuePorts *ports, unsigned count, const Lane *index,
+void view_load(const Step *step, const ValuePorts *ports, unsigned count, const Lane *index,
                Lane *out);
 /* The row is wide if the elements are. */
-void view_store(const View *view, const ValuePorts *ports, const Lanes *lanes, const Lane *index,
+void view_store(const Step *step, const ValuePorts *ports, const Lanes *lanes, const Lane *index,
                 const Lane *row);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct Binade {
 static Binade binade_of(const FloatFormat *format, uint32_t x)
 {
     const int top = format->fraction_bits;
-    const Real real = real_normalise(float_unpack(format, x), top);
+    const Real real = float_unpack(format, x);
 
     return (Binade){real.exponent + top, (uint32_t)(real.significand >> (top - 7)) & 127};
 }

@@ -1,16 +1,19 @@
 #include "execute/values/softfloat.h"
 
 #include "base/arena.h"
+#include "execute/bytes.h"
 
 const FloatFormat FLOAT_HALF = {0x8000, 0x7c00, 0x200, 10, 15};
 const FloatFormat FLOAT_SINGLE = {0x80000000, 0x7f800000, 0x400000, 23, 127};
 
 /* Where a sum lines its terms up: room for a carry above, and for a whole product below. */
 enum { SUM_TOP = 61, PACK_TOP = 62 };
+/* So low that a zero, or a product with one, is never the greater term of a sum. */
+enum { ZERO_EXPONENT = -10000 };
 
 static uint32_t sign_of(const FloatFormat *format, bool negative)
 {
-    return negative ? format->sign : 0;
+    return format->sign * negative;
 }
 
 static bool is_signalling(const FloatFormat *format, uint32_t x)
@@ -24,46 +27,56 @@ void float_check_signalling(FloatUnit *unit, uint32_t x)
         unit->flags |= FLAG_INVALID;
 }
 
-Real float_unpack(const FloatFormat *format, uint32_t x)
-{
-    const uint32_t hidden = UINT32_C(1) << format->fraction_bits;
-    const int field = (int)((x & format->infinity) >> format->fraction_bits);
-
-    return (Real){.significand = (x & (hidden - 1)) | (field ? hidden : 0),
-                  .exponent = MAX(field, 1) - format->bias - format->fraction_bits,
-                  .negative = x & format->sign};
-}
-
-Real real_normalise(Real real, int top)
+static Real normalise(Real real, int top)
 {
     const int shift = __builtin_clzll(real.significand) - (63 - top);
 
     return (Real){real.significand << shift, real.exponent - shift, real.negative};
 }
 
+SPECIALISED Real unpack(const FloatFormat *format, uint32_t x)
+{
+    const uint32_t hidden = UINT32_C(1) << format->fraction_bits, fraction = x & (hidden - 1);
+    const int field = (int)((x & format->infinity) >> format->fraction_bits);
+    const int exponent = field - format->bias - format->fraction_bits;
+    const bool negative = x & format->sign;
+
+    if (__builtin_expect(field != 0, true))
+        return (Real){fraction | hidden, exponent, negative};
+    if (!fraction)
+        return (Real){0, ZERO_EXPONENT, negative};
+    return normalise((Real){fraction, exponent + 1, negative}, format->fraction_bits);
+}
+
+Real float_unpack(const FloatFormat *format, uint32_t x)
+{
+    return unpack(format, x);
+}
+
 /* Shifts right, and sets the lowest bit if any is lost. */
-static uint64_t shift_sticky(uint64_t bits, int shift)
+static inline uint64_t shift_sticky(uint64_t bits, int shift)
 {
     const int places = MIN(shift, 63);
 
     return bits >> places | (bits >> places << places != bits);
 }
 
-/* The significand without its lowest `drop` bits, of which there is at least one. */
-static inline uint64_t round_off(Real real, int drop, Rounding rounding, bool *inexact)
+/* A significand below 2^63 without its lowest `drop` bits, of which there is at least one. */
+SPECIALISED uint64_t round_off(Real real, int drop, Rounding rounding, bool *inexact)
 {
-    const uint64_t guarded =
-        drop > 1 ? shift_sticky(real.significand, drop - 2) : real.significand << 1;
-    uint64_t nudge = 0;
+    const int places = MIN(drop, 63);
+    const uint64_t bits = drop > 63 ? real.significand != 0 : real.significand;
+    const uint64_t lost = (UINT64_C(1) << places) - 1;
+    uint64_t nudge;
 
     if (rounding == ROUND_EVEN)
-        nudge = 1 + (guarded >> 2 & 1);
+        nudge = lost / 2 + (bits >> places & 1);
     else if (rounding == ROUND_AWAY)
-        nudge = 2;
-    else if (rounding == (real.negative ? ROUND_DOWN : ROUND_UP))
-        nudge = 3;
-    *inexact = guarded & 3;
-    return (guarded + nudge) >> 2;
+        nudge = lost / 2 + 1;
+    else
+        nudge = lost * (rounding == (real.negative ? ROUND_DOWN : ROUND_UP));
+    *inexact = bits & lost;
+    return (bits + nudge) >> places;
 }
 
 static uint32_t overflow(FloatUnit *unit, bool negative)
@@ -89,13 +102,11 @@ static uint32_t pack_subnormal(FloatUnit *unit, Real real, int field)
     return sign_of(unit->format, real.negative) | (uint32_t)rounded;
 }
 
-uint32_t float_pack(FloatUnit *unit, Real real)
+SPECIALISED uint32_t pack(FloatUnit *unit, const FloatFormat *format, Real real)
 {
-    const FloatFormat *format = unit->format;
-
     if (!real.significand)
         return sign_of(format, real.negative);
-    real = real_normalise(real, PACK_TOP);
+    real = normalise(real, PACK_TOP);
 
     const int field = real.exponent + PACK_TOP + format->bias;
 
@@ -114,24 +125,36 @@ uint32_t float_pack(FloatUnit *unit, Real real)
     return sign_of(format, real.negative) | (uint32_t)magnitude;
 }
 
-static uint32_t pack_sum(FloatUnit *unit, Real a, Real b)
+uint32_t float_pack(FloatUnit *unit, Real real)
 {
-    if (a.significand && b.significand) {
-        a = real_normalise(a, SUM_TOP);
-        b = real_normalise(b, SUM_TOP);
-    } else if (a.significand || b.significand) {
-        return float_pack(unit, a.significand ? a : b);
-    }
+    return pack(unit, unit->format, real);
+}
 
+/* Makes a term of a sum from a real whose leading bit is at `top`, or just below. */
+SPECIALISED Real lined_up(Real real, int top)
+{
+    return (Real){real.significand << (SUM_TOP - top), real.exponent - (SUM_TOP - top),
+                  real.negative};
+}
+
+SPECIALISED Real term_of(const FloatFormat *format, uint32_t x)
+{
+    return lined_up(unpack(format, x), format->fraction_bits);
+}
+
+/* Signs and sizes are as good as random, so nothing here branches on them. */
+SPECIALISED uint32_t pack_sum(FloatUnit *unit, const FloatFormat *format, Real a, Real b)
+{
     const int exponent = MAX(a.exponent, b.exponent);
     const int64_t first = (int64_t)shift_sticky(a.significand, exponent - a.exponent);
     const int64_t second = (int64_t)shift_sticky(b.significand, exponent - b.exponent);
-    const int64_t sum = a.negative == b.negative ? first + second : first - second;
+    const int64_t opposed = -(int64_t)(a.negative != b.negative);
+    const int64_t sum = first + ((second ^ opposed) - opposed), turned = sum >> 63;
 
-    if (sum == 0 && a.negative != b.negative)
-        return sign_of(unit->format, unit->rounding == ROUND_DOWN);
-    return float_pack(unit,
-                      (Real){(uint64_t)(sum < 0 ? -sum : sum), exponent, a.negative != (sum < 0)});
+    if (!sum)
+        return sign_of(format, opposed ? unit->rounding == ROUND_DOWN : a.negative);
+    return pack(unit, format,
+                (Real){(uint64_t)((sum ^ turned) - turned), exponent, a.negative != (sum < 0)});
 }
 
 static uint32_t invalid(FloatUnit *unit)
@@ -162,32 +185,30 @@ static uint32_t infinite_sum(FloatUnit *unit, uint32_t a, uint32_t b)
     return float_is_finite(unit->format, a) ? b : a;
 }
 
-uint32_t float_add(FloatUnit *unit, uint32_t a, uint32_t b, bool subtract)
+SPECIALISED uint32_t add(FloatUnit *unit, const FloatFormat *format, uint32_t a, uint32_t b,
+                         bool subtract)
 {
-    const FloatFormat *format = unit->format;
     const uint32_t term = b ^ sign_of(format, subtract);
 
     if (float_is_finite(format, a) && float_is_finite(format, b))
-        return pack_sum(unit, float_unpack(format, a), float_unpack(format, term));
+        return pack_sum(unit, format, term_of(format, a), term_of(format, term));
 
     const uint32_t nan = first_nan(unit, a, b, 0);
 
     return nan ? nan : infinite_sum(unit, a, term);
 }
 
-static Real exact_product(const FloatFormat *format, uint32_t a, uint32_t b)
+SPECIALISED Real exact_product(const FloatFormat *format, uint32_t a, uint32_t b)
 {
-    const Real x = float_unpack(format, a), y = float_unpack(format, b);
+    const Real x = unpack(format, a), y = unpack(format, b);
 
     return (Real){x.significand * y.significand, x.exponent + y.exponent, x.negative != y.negative};
 }
 
-uint32_t float_multiply(FloatUnit *unit, uint32_t a, uint32_t b)
+SPECIALISED uint32_t multiply(FloatUnit *unit, const FloatFormat *format, uint32_t a, uint32_t b)
 {
-    const FloatFormat *format = unit->format;
-
     if (float_is_finite(format, a) && float_is_finite(format, b))
-        return float_pack(unit, exact_product(format, a, b));
+        return pack(unit, format, exact_product(format, a, b));
 
     const uint32_t nan = first_nan(unit, b, a, 0);
 
@@ -198,14 +219,16 @@ uint32_t float_multiply(FloatUnit *unit, uint32_t a, uint32_t b)
     return ((a ^ b) & format->sign) | format->infinity;
 }
 
-uint32_t float_fused(FloatUnit *unit, uint32_t addend, uint32_t a, uint32_t b, bool subtract)
+SPECIALISED uint32_t fuse(FloatUnit *unit, const FloatFormat *format, uint32_t addend, uint32_t a,
+                          uint32_t b, bool subtract)
 {
-    const FloatFormat *format = unit->format;
     const uint32_t factor = a ^ sign_of(format, subtract);
     const bool finite_product = float_is_finite(format, a) && float_is_finite(format, b);
 
     if (finite_product && float_is_finite(format, addend))
-        return pack_sum(unit, exact_product(format, factor, b), float_unpack(format, addend));
+        return pack_sum(unit, format,
+                        lined_up(exact_product(format, factor, b), 2 * format->fraction_bits + 1),
+                        term_of(format, addend));
 
     const uint32_t nan = first_nan(unit, addend, b, a);
 
@@ -217,6 +240,26 @@ uint32_t float_fused(FloatUnit *unit, uint32_t addend, uint32_t a, uint32_t b, b
     const uint32_t product = float_multiply(unit, factor, b);
 
     return float_is_nan(format, product) ? product : infinite_sum(unit, addend, product);
+}
+
+/* With the format a constant, its masks and shifts cost less. */
+#define IN_FORMAT(function, unit, ...)                                                             \
+    ((unit)->format == &FLOAT_SINGLE ? function(unit, &FLOAT_SINGLE, __VA_ARGS__)                  \
+                                     : function(unit, &FLOAT_HALF, __VA_ARGS__))
+
+uint32_t float_add(FloatUnit *unit, uint32_t a, uint32_t b, bool subtract)
+{
+    return IN_FORMAT(add, unit, a, b, subtract);
+}
+
+uint32_t float_multiply(FloatUnit *unit, uint32_t a, uint32_t b)
+{
+    return IN_FORMAT(multiply, unit, a, b);
+}
+
+uint32_t float_fused(FloatUnit *unit, uint32_t addend, uint32_t a, uint32_t b, bool subtract)
+{
+    return IN_FORMAT(fuse, unit, addend, a, b, subtract);
 }
 
 /* An integer that is ordered as the number is. */

@@ -58,9 +58,8 @@ static inline bool float_is_nan(const FloatFormat *format, uint32_t x)
 /* Raises the invalid flag if x is a signalling NaN. */
 void float_check_signalling(FloatUnit *unit, uint32_t x);
 
+/* Unless x is zero, the leading bit is where a normal number has its hidden one. */
 Real float_unpack(const FloatFormat *format, uint32_t x);
-/* Moves the leading bit of a significand that is not zero up to bit `top`. */
-Real real_normalise(Real real, int top);
 /* Rounds a real whose significand is below 2^63. */
 uint32_t float_pack(FloatUnit *unit, Real real);
 

@@ -1,59 +1,97 @@
-/* Moves elements between rows and little-endian bytes. Each width gets a loop of its own. */
+/* Moves elements between rows and little-endian bytes. Each type gets loops of its own. */
+#include "execute/bytes.h"
 #include "execute/values/plan.h"
 
-#include <string.h>
+/* Which part of each element a loop moves: `bytes` from its start, with elements `stride` apart. */
+typedef struct Part {
+    unsigned stride, bytes;
+    bool is_signed;
+} Part;
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
-SPECIALISED uint64_t read_bytes(const uint8_t *at, unsigned bytes)
+SPECIALISED Lane read_part(const uint8_t *at, Part part)
 {
+    const unsigned spare = 64 - 8 * part.bytes;
     uint64_t value = 0;
 
+    if (part.bytes >= 4)
+        value = get32(at);
 #pragma GCC unroll 8
-    for (unsigned i = 0; i < bytes; i++)
+    for (unsigned i = part.bytes >= 4 ? 4 : 0; i < part.bytes; i++)
         value |= (uint64_t)at[i] << 8 * i;
-    return value;
+    return part.is_signed ? (Lane)(value << spare) >> spare : (Lane)value;
 }
 
-SPECIALISED void write_bytes(uint8_t *at, unsigned bytes, Lane value)
+SPECIALISED void write_part(uint8_t *at, Part part, Lane value)
 {
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < bytes; i++)
-        at[i] = (uint8_t)((uint64_t)value >> 8 * i);
+    uint8_t bytes[sizeof value];
+
+    put64(bytes, (uint64_t)value);
+    memcpy(at, bytes, part.bytes);
 }
 
-/* Reads `bytes` from the start of elements that are `stride` apart. */
-SPECIALISED void load_bytes(const View *view, const uint8_t *from, unsigned stride, unsigned bytes,
-                            unsigned count, const Lane *index, Lane *out)
+SPECIALISED void load_parts(const Step *step, const uint8_t *from, Part part, unsigned count,
+                            const Lane *index, Lane *out)
 {
-    const size_t last = view->count - 1U;
-    const uint64_t sign = (uint64_t)view->type.is_signed << (8 * bytes - 1);
+    const size_t last = step->view.count - 1U;
 
-    for (size_t i = 0; i < count; i++)
-        out[i] =
-            (Lane)((read_bytes(from + ((size_t)index[i] & last) * stride, bytes) ^ sign) - sign);
+    if (!step->in_order) {
+        LANES_EACH (i, count)
+            out[i] = read_part(from + ((size_t)index[i] & last) * part.stride, part);
+        return;
+    }
+    from += (size_t)index[0] * part.stride;
+    LANES_EACH (i, count)
+        out[i] = read_part(from + i * part.stride, part);
 }
 
-SPECIALISED void store_bytes(const View *view, uint8_t *to, unsigned stride, unsigned bytes,
-                             const Lanes *lanes, const Lane *index, const Lane *row)
+static bool stores_in_order(const Step *step, const Lanes *lanes)
 {
-    const size_t last = view->count - 1U;
+    return step->in_order && lanes->enabled == low_bits(lanes->count);
+}
 
+SPECIALISED void store_parts(const Step *step, uint8_t *to, Part part, const Lanes *lanes,
+                             const Lane *index, const Lane *row)
+{
+    const size_t last = step->view.count - 1U;
+
+    if (stores_in_order(step, lanes)) {
+        to += (size_t)index[0] * part.stride;
+        LANES_EACH (i, lanes->count)
+            write_part(to + i * part.stride, part, row[i]);
+        return;
+    }
     for (uint64_t rest = lanes->enabled; rest; rest &= rest - 1) {
         const int i = __builtin_ctzll(rest);
 
-        write_bytes(to + ((size_t)index[i] & last) * stride, bytes, row[i]);
+        write_part(to + ((size_t)index[i] & last) * part.stride, part, row[i]);
     }
 }
 
-static size_t first_bit(const View *view, Lane index)
+static size_t first_bit(View view, Lane index)
 {
-    return ((size_t)index & (view->count - 1U)) * view->type.bits;
+    return ((size_t)index & (view.count - 1U)) * view.type.bits;
 }
 
-static void load_flags(const View *view, const uint8_t *from, unsigned count, const Lane *index,
+/* Whether the lanes' flags are those of one word, in order. */
+static bool fills_word(const Step *step, unsigned count)
+{
+    return step->in_order && step->view.count == count && count * step->view.type.bits == 64;
+}
+
+static void load_flags(const Step *step, const uint8_t *from, unsigned count, const Lane *index,
                        Lane *out)
 {
+    const View view = step->view;
+
+    if (fills_word(step, count)) {
+        uint64_t word = get64(from);
+
+        LANES_EACH (i, count) {
+            out[i] = word & 1;
+            word >>= view.type.bits;
+        }
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         const size_t bit = first_bit(view, index[i]);
 
@@ -61,23 +99,37 @@ static void load_flags(const View *view, const uint8_t *from, unsigned count, co
     }
 }
 
-static void store_flags(View view, uint8_t *to, const Lanes *lanes, const Lane *index,
+static void store_flags(const Step *step, uint8_t *to, const Lanes *lanes, const Lane *index,
                         const Lane *row)
 {
+    const View view = step->view;
+
+    if (fills_word(step, lanes->count) && stores_in_order(step, lanes)) {
+        uint64_t word = 0;
+
+        LANES_EACH (i, view.count)
+            word = word << view.type.bits | (row[view.count - 1 - i] != 0);
+        put64(to, word * low_bits(view.type.bits));
+        return;
+    }
     for (uint64_t rest = lanes->enabled; rest; rest &= rest - 1) {
         const int i = __builtin_ctzll(rest);
-        const size_t bit = first_bit(&view, index[i]);
+        const size_t bit = first_bit(view, index[i]);
         const unsigned field = ((1U << view.type.bits) - 1) << bit % 8;
 
         to[bit / 8] = (uint8_t)((to[bit / 8] & ~field) | (field * (row[i] != 0)));
     }
 }
 
-#define NARROW_WIDTHS(X) X(1) X(2) X(3) X(4) X(6) X(8)
+#define SIGNED_WIDTHS(X) X(1) X(2) X(3) X(4) X(6) X(8)
+#define UNSIGNED_WIDTHS(X) X(1) X(2) X(4)
+#define WIDE_LOW_PART ((Part){WIDE_BITS / 8, 8, true})
+#define WIDE_HIGH_PART ((Part){WIDE_BITS / 8, 4, true})
 
-void view_load(const View *view, const ValuePorts *ports, unsigned count, const Lane *index,
+void view_load(const Step *step, const ValuePorts *ports, unsigned count, const Lane *index,
                Lane *out)
 {
+    const View *view = &step->view;
     uint8_t joined[2 * PORT_BYTE_LIMIT];
     const uint8_t *from = ports->in[view->port];
 
@@ -87,38 +139,41 @@ void view_load(const View *view, const ValuePorts *ports, unsigned count, const 
         from = joined;
     }
     if (view->type.is_flag) {
-        load_flags(view, from, count, index, out);
+        load_flags(step, from, count, index, out);
         return;
     }
-#define LOAD(bytes)                                                                                \
-    case bytes:                                                                                    \
-        load_bytes(view, from, bytes, bytes, count, index, out);                                   \
+#define LOAD(bytes, is_signed)                                                                     \
+    case 2 * (bytes) + (is_signed):                                                                \
+        load_parts(step, from, (Part){bytes, bytes, is_signed}, count, index, out);                \
         break;
-    switch (view->type.bits / 8) {
-        NARROW_WIDTHS(LOAD)
+#define LOAD_SIGNED(bytes) LOAD(bytes, true)
+#define LOAD_UNSIGNED(bytes) LOAD(bytes, false)
+    switch (2 * (view->type.bits / 8) + view->type.is_signed) {
+        SIGNED_WIDTHS(LOAD_SIGNED)
+        UNSIGNED_WIDTHS(LOAD_UNSIGNED)
     default:
-        load_bytes(view, from, WIDE_BITS / 8, 8, count, index, out);
-        load_bytes(view, from + 8, WIDE_BITS / 8, 4, count, index, out + WIDE_HIGH);
+        load_parts(step, from, WIDE_LOW_PART, count, index, out);
+        load_parts(step, from + 8, WIDE_HIGH_PART, count, index, out + WIDE_HIGH);
     }
 }
 
-void view_store(const View *view, const ValuePorts *ports, const Lanes *lanes, const Lane *index,
+void view_store(const Step *step, const ValuePorts *ports, const Lanes *lanes, const Lane *index,
                 const Lane *row)
 {
-    uint8_t *const to = ports->out[view->port];
+    uint8_t *const to = ports->out[step->view.port];
 
-    if (view->type.is_flag) {
-        store_flags(*view, to, lanes, index, row);
+    if (step->view.type.is_flag) {
+        store_flags(step, to, lanes, index, row);
         return;
     }
 #define STORE(bytes)                                                                               \
     case bytes:                                                                                    \
-        store_bytes(view, to, bytes, bytes, lanes, index, row);                                    \
+        store_parts(step, to, (Part){bytes, bytes, true}, lanes, index, row);                      \
         break;
-    switch (view->type.bits / 8) {
-        NARROW_WIDTHS(STORE)
+    switch (step->view.type.bits / 8) {
+        SIGNED_WIDTHS(STORE)
     default:
-        store_bytes(view, to, WIDE_BITS / 8, 8, lanes, index, row);
-        store_bytes(view, to + 8, WIDE_BITS / 8, 4, lanes, index, row + WIDE_HIGH);
+        store_parts(step, to, WIDE_LOW_PART, lanes, index, row);
+        store_parts(step, to + 8, WIDE_HIGH_PART, lanes, index, row + WIDE_HIGH);
     }
 }

@@ -24,24 +24,32 @@ static Wide subtract(Wide a, Wide b)
     return (Wide){a.low - b.low, a.high - b.high - (a.low < b.low)};
 }
 
-static Wide shift_left(Wide a, Lane amount)
+/* The 64 bits from a bit of `low` on. */
+static inline uint64_t funnel(uint64_t high, uint64_t low, Lane bit)
+{
+    return low >> bit | high << 1 << (63 - bit);
+}
+
+static inline Wide shift_right(Wide a, Lane amount)
 {
     const uint64_t fill = (uint64_t)((Lane)a.high >> 63);
-    const uint64_t words[] = {0, 0, a.low, a.high, fill, fill, fill};
-    const unsigned first_bit = (unsigned)(128 - lane_clamp(amount, -128, 128));
-    const uint64_t *word = words + first_bit / 64;
-    const unsigned bit = first_bit % 64;
+    const Lane places = lane_clamp(amount, -128, 127), bit = places & 63;
 
-    return (Wide){word[0] >> bit | word[1] << 1 << (63 - bit),
-                  word[1] >> bit | word[2] << 1 << (63 - bit)};
+    if (places >= 64)
+        return (Wide){funnel(fill, a.high, bit), fill};
+    if (places >= 0)
+        return (Wide){funnel(a.high, a.low, bit), funnel(fill, a.high, bit)};
+    if (places >= -64)
+        return (Wide){funnel(a.low, 0, bit), funnel(a.high, a.low, bit)};
+    return (Wide){0, funnel(a.low, 0, bit)};
 }
 
-static Wide shift_right(Wide a, Lane amount)
+static inline Wide shift_left(Wide a, Lane amount)
 {
-    return shift_left(a, -MAX(amount, -128));
+    return shift_right(a, -MAX(amount, -128));
 }
 
-static Wide shift_rounding(Wide a, Lane amount)
+static inline Wide shift_rounding(Wide a, Lane amount)
 {
     const Wide last_out = {amount > 0 ? shift_right(a, amount - 1).low & 1 : 0, 0};
 
@@ -70,7 +78,7 @@ static Wide clamp(Wide a, Lane low, Lane high)
 #define DEFINE(identifier, ...)                                                                    \
     static void row_##identifier(Lanes *lanes, Lane *out, const Lane *const *arguments)            \
     {                                                                                              \
-        for (unsigned i = 0; i < lanes->count; i++) {                                              \
+        for (size_t i = 0, count = lanes->count; i < count; i++) {                                 \
             const Wide result = identifier(__VA_ARGS__);                                           \
                                                                                                    \
             out[i] = (Lane)result.low;                                                             \
@@ -86,11 +94,11 @@ DEFINE(shift_right, WIDE(0), NARROW(1))
 DEFINE(shift_rounding, WIDE(0), NARROW(1))
 DEFINE(clamp, WIDE(0), NARROW(1), NARROW(2))
 
-const Function WIDEN_FUNCTION = {"widen", row_widen, 1, 0, true};
+const Function WIDEN_FUNCTION = {"widen", row_widen, 1, 0, true, NULL};
 
 const Function WIDE_FUNCTIONS[] = {
-    {"+", row_add, 2, 2, true},          {"-", row_subtract, 2, 2, true},
-    {"*", row_multiply, 2, 0, true},     {"<<", row_shift_left, 2, 1, true},
-    {">>", row_shift_right, 2, 1, true}, {"round", row_shift_rounding, 2, 1, true},
-    {"clamp", row_clamp, 3, 1, false},   {0},
+    {"+", row_add, 2, 2, true, NULL},          {"-", row_subtract, 2, 2, true, NULL},
+    {"*", row_multiply, 2, 0, true, NULL},     {"<<", row_shift_left, 2, 1, true, NULL},
+    {">>", row_shift_right, 2, 1, true, NULL}, {"round", row_shift_rounding, 2, 1, true, NULL},
+    {"clamp", row_clamp, 3, 1, false, NULL},   {0},
 };
