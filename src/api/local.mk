@@ -2,10 +2,13 @@ libcore_la_SOURCES += \
 	src/api/audit.c src/api/audit.h \
 	src/api/check_files.c \
 	src/api/describe.c \
+	src/api/draft.c src/api/draft.h \
 	src/api/host.c src/api/host.h \
 	src/api/import.c \
 	src/api/job.c src/api/job.h \
 	src/api/long_jumps.c src/api/long_jumps.h \
+	src/api/pieces.c src/api/pieces.h \
+	src/api/piecework.c src/api/piecework.h \
 	src/api/pipeline.c src/api/pipeline.h \
 	src/api/run_files.c \
 	src/api/schedule_file.c \

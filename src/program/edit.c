@@ -124,7 +124,8 @@ Text edits_apply(Arena *arena, const Source *source, Edits *edits)
 {
     const char *newline = memchr(source->text, '\n', source->size);
     const bool returns = newline && newline > source->text && newline[-1] == '\r';
-    const Edit **order = NEW_RAW(arena, const Edit *, edits->count);
+    Arena *scratch = arena_child(arena);
+    const Edit **order = NEW_RAW(scratch, const Edit *, edits->count);
     Text out = {.arena = arena};
     size_t size = (size_t)source->size + 2;
     uint32_t done = 0;
@@ -150,5 +151,6 @@ Text edits_apply(Arena *arena, const Source *source, Edits *edits)
     }
     text_add(&out, source->text + done, source->size - done);
     text_string(&out);
+    arena_destroy(scratch);
     return out;
 }

@@ -312,12 +312,26 @@ static void find_kept(Analysis *analysis)
     }
 }
 
-Liveness liveness_compute(Arena *arena, const Program *program)
+static void respect_callers(Analysis *analysis)
 {
-    return liveness_compute_keeping(arena, program, NULL);
+    RegSet *dead = analysis->result.dead_at_return;
+
+    find_kept(analysis);
+    for (FunctionId id = 0; id < analysis->program->functions.count; id++) {
+        if (!regset_empty(regset_and(dead[id], analysis->usage[id].kept))) {
+            dead[id] = regset_minus(dead[id], analysis->usage[id].kept);
+            solve(analysis, id);
+        }
+    }
 }
 
-Liveness liveness_compute_keeping(Arena *arena, const Program *program, const RegSet *kept)
+Liveness liveness_compute(Arena *arena, const Program *program)
+{
+    return liveness_compute_keeping(arena, program, NULL, NULL);
+}
+
+Liveness liveness_compute_keeping(Arena *arena, const Program *program, const RegSet *kept,
+                                  const RegSet *dead_at_return)
 {
     const uint32_t blocks = program->blocks.count, functions = program->functions.count;
     Arena *scratch = arena_child(arena);
@@ -355,16 +369,12 @@ Liveness liveness_compute_keeping(Arena *arena, const Program *program, const Re
         grow(&usage->always,
              regset_or(program->machine->pinned, program->functions.at[id].reserved));
         usage->everything = regset_or(every_register(program->machine), usage->always);
-        dead[id] = abi_scratch(program, &program->functions.at[id], usage);
+        dead[id] = dead_at_return ? dead_at_return[id]
+                                  : abi_scratch(program, &program->functions.at[id], usage);
         solve(&analysis, id);
     }
-    find_kept(&analysis);
-    for (FunctionId id = 0; id < functions; id++) {
-        if (!regset_empty(regset_and(dead[id], analysis.usage[id].kept))) {
-            dead[id] = regset_minus(dead[id], analysis.usage[id].kept);
-            solve(&analysis, id);
-        }
-    }
+    if (!dead_at_return)
+        respect_callers(&analysis);
     arena_destroy(scratch);
     return analysis.result;
 }

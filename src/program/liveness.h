@@ -13,8 +13,10 @@ typedef struct Liveness {
 /* Pinned and reserved registers are live everywhere. Machine.loop_state is live only in functions
  * that read or write it by name: elsewhere it holds code addresses, which any schedule moves. */
 Liveness liveness_compute(Arena *arena, const Program *program);
-/* The same, with more registers live at the start of each block. */
-Liveness liveness_compute_keeping(Arena *arena, const Program *program, const RegSet *kept);
+/* The same for a rewritten program, with more registers live at the start of each block, and with
+ * what was dead at each function's returns in the original. */
+Liveness liveness_compute_keeping(Arena *arena, const Program *program, const RegSet *kept,
+                                  const RegSet *dead_at_return);
 
 /* What is live before `count` operations that issue together, given what is live after. */
 RegSet liveness_before(const Machine *machine, const Op *ops, unsigned count, RegSet after);

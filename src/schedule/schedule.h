@@ -31,6 +31,7 @@ typedef struct Pass {
     const Permits *permits; /* From the user's input, not from an earlier pass's output. */
     const bool *frozen;     /* By function: only make it legal. */
     const bool *tight; /* By block: it must not grow. NULL until some target has left its reach. */
+    uint64_t first_label; /* The number in the labels of the first loop; the others count on. */
     Diagnostics *diagnostics;
     ScheduleCounts *counts;
 } Pass;

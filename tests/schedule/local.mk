@@ -14,6 +14,7 @@ SCHEDULE_SHELL_TESTS = \
 	tests/schedule/growth.sh \
 	tests/schedule/kernels.sh \
 	tests/schedule/levels.sh \
+	tests/schedule/pieces.sh \
 	tests/schedule/pitfalls.sh
 TESTS += tests/schedule/exact_test tests/schedule/properties $(SCHEDULE_SHELL_TESTS)
 EXTRA_DIST += $(SCHEDULE_SHELL_TESTS) tests/schedule/common.sh

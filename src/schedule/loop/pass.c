@@ -5,7 +5,6 @@
 #include "schedule/loop/splice.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 /* With fewer, a loop is over before any pipeline has filled. */
 enum { TRIPS_WORTH_TRYING = 4 };
@@ -22,7 +21,6 @@ typedef struct Jobs {
     Kit kit;
     VEC(Job) list;
     Predecessors predecessors;
-    uint64_t first_label;
     pthread_mutex_t progress;
     uint32_t done;
 } Jobs;
@@ -129,26 +127,11 @@ static void run_job(void *context, uint32_t item, Worker *worker)
     Outcome *outcome = NEW(worker->scratch, Outcome, 1);
 
     decide(jobs, worker->scratch, &site, kept->memo, outcome);
-    job->edits = splice_loop(worker->keep, &site, outcome, jobs->first_label + item);
+    job->edits = splice_loop(worker->keep, &site, outcome, jobs->pass->first_label + item);
     job->pipelined = outcome->pipelined;
     job->rate = outcome->kernel.rate;
     job->optimal = !outcome->refusal && outcome->standing <= STANDING_PROVED;
     report_progress(jobs);
-}
-
-/* One more than the highest number in a label of an earlier run. */
-static uint64_t unused_label(const Symbols *symbols)
-{
-    const size_t length = strlen(PIPELINE_LABEL);
-    uint64_t unused = 1;
-
-    for (const Symbol *symbol = symbols->at; symbol < symbols->at + symbols->count; symbol++)
-        if (!strncmp(symbol->name, PIPELINE_LABEL, length)) {
-            const uint64_t number = strtoull(symbol->name + length, NULL, 10);
-
-            unused = number < UINT32_MAX ? MAX(unused, number + 1) : unused;
-        }
-    return unused;
 }
 
 static bool is_open(const Pass *pass, BlockId head, BlockId last)
@@ -186,7 +169,6 @@ Edits schedule_loops(const Pass *pass)
         return edits;
     jobs.predecessors = predecessors_find(pass->arena, pass->program);
     jobs.kit = kit_find(pass->program->machine);
-    jobs.first_label = unused_label(&pass->program->symbols);
     parallel_for(pass->arena, pass->options->jobs, jobs.list.count, run_job, &jobs);
     for (const Job *job = jobs.list.at; job < jobs.list.at + jobs.list.count; job++) {
         for (uint32_t i = 0; i < job->edits.count; i++)
