@@ -201,8 +201,7 @@ static void pair_gap(Pairer *pairer, Gap gap, bool before_loop)
         extend_last(pairer, gap_size(&gap, BEFORE), gap_size(&gap, AFTER));
 }
 
-/* The registers that a block reads before it writes them. */
-static RegSet inputs_of(const Program *program, BlockId id)
+RegSet block_inputs(const Program *program, BlockId id)
 {
     const Block *block = &program->blocks.at[id];
     RegSet inputs = {0};
@@ -235,7 +234,7 @@ static bool loop_starts_early(const Pairing *pairing, const Region *lead, const 
         return true;
     return holds_loop(after, loop->first[AFTER] + 1, loop->first[AFTER] + loop->count[AFTER]) ||
            !regset_empty(
-               regset_minus(inputs_of(after, loop->first[AFTER]), inputs_of(before, body)));
+               regset_minus(block_inputs(after, loop->first[AFTER]), block_inputs(before, body)));
 }
 
 static void join_loops(const Pairer *pairer)

@@ -25,6 +25,9 @@ typedef struct Pairing {
 
 Pairing pairing_compute(Arena *arena, const Program *before, const Program *after);
 
+/* The registers that a block reads before it writes them. */
+RegSet block_inputs(const Program *program, BlockId id);
+
 /* Whether the block is a whole loop. */
 static inline bool block_repeats(const Program *program, BlockId id)
 {

@@ -9,6 +9,7 @@ typedef struct Issue {
     const Op *op;
     const Opcode *info;
     Value operand[OPERAND_LIMIT + 1]; /* 0 for those that it does not read. */
+    Value address;                    /* If it accesses memory. */
     Value application;                /* The opcode applied to all its inputs. */
 } Issue;
 

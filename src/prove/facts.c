@@ -9,27 +9,36 @@
 #define WORD (INT64_C(1) << 32)
 
 enum { GOAL_BATCH = 32, CLAUSE_LIMIT = 96, WRAP_LIMIT = 64, CASE_LIMIT = 2000 };
+enum { SKETCH_LIMIT = 64 };
 
-/* factor[0] * value[0] + factor[1] * value[1] + constant >= 0, over the integers. */
+/* A node, as an integer that equals it modulo 2^32. */
+typedef struct Sketch {
+    uint32_t node;
+    Affine integer;
+} Sketch;
+
+/* The word that a sketch and a constant add up to. */
+typedef struct Word {
+    uint32_t sketch, constant;
+} Word;
+
+/* factor[0] * word[0] + factor[1] * word[1] + constant >= 0, over the integers. */
 typedef struct Clause {
-    Value value[2];
+    Word word[2];
     int64_t factor[2], constant;
 } Clause;
 
-/* The integer that a value is, in the case at hand. */
-typedef struct Reading {
-    Value value;
-    Affine integer;
-} Reading;
-
 typedef struct Solver {
     const Terms *terms;
-    unsigned clause_count, goal_count, reading_count, cases;
+    unsigned unknown_count, sketch_count, clause_count, goal_count, cases;
+    uint64_t goal_sketches; /* A bit for each. */
     uint32_t unknown[UNKNOWN_LIMIT];
     uint32_t factor_bits[UNKNOWN_LIMIT]; /* Of all the factors that each is used with. */
+    Sketch sketches[SKETCH_LIMIT];
     Clause clauses[CLAUSE_LIMIT], negated_goals[GOAL_BATCH];
-    Reading readings[2 * (CLAUSE_LIMIT + 1)];
+    /* The case at hand. */
     Inequalities system;
+    Interval bounds[SKETCH_LIMIT];
 } Solver;
 
 Fact fact_unequal(Terms *terms, Value a, Value b)
@@ -51,109 +60,113 @@ bool facts_state(const Facts *facts, Fact goal)
     return false;
 }
 
-static Clause clause_of(Fact fact)
-{
-    if (fact.holds)
-        return (Clause){{fact.low, fact.high}, {-1, 1}, -1};
-    return (Clause){{fact.low, fact.high}, {1, -1}, 0};
-}
-
 static void add_clause(Solver *solver, Clause clause)
 {
     if (solver->clause_count < CLAUSE_LIMIT)
         solver->clauses[solver->clause_count++] = clause;
 }
 
-static unsigned find_unknown(const Solver *solver, uint32_t node)
-{
-    unsigned i = 0;
-
-    while (i < solver->system.unknowns && solver->unknown[i] != node)
-        i++;
-    return i;
-}
-
-static void add_range(Solver *solver, const Affine *integer, int64_t limit)
-{
-    Affine rest = {.constant = limit - 1};
-
-    inequalities_add(&solver->system, integer);
-    if (affine_add(&rest, integer, -1))
-        inequalities_add(&solver->system, &rest);
-}
-
-static bool declare(Solver *solver, Value value);
+static bool declare(Solver *solver, Value value, Word *word);
 
 static void define_shift(Solver *solver, uint32_t id)
 {
     const Value *arguments = solver->terms->arguments.at + solver->terms->nodes.at[id].first;
     const int64_t unit = INT64_C(1) << arguments[1];
+    Word whole, shifted;
 
-    if (!declare(solver, arguments[0]) || !declare(solver, make_value(id, 0)))
+    if (!declare(solver, arguments[0], &whole) || !declare(solver, make_value(id, 0), &shifted))
         return;
-    add_clause(solver, (Clause){{arguments[0], make_value(id, 0)}, {1, -unit}, 0});
-    add_clause(solver, (Clause){{arguments[0], make_value(id, 0)}, {-1, unit}, unit - 1});
+    add_clause(solver, (Clause){{whole, shifted}, {1, -unit}, 0});
+    add_clause(solver, (Clause){{whole, shifted}, {-1, unit}, unit - 1});
 }
 
-/* Gives each part of the value an unknown; false if they run out. */
-static bool declare(Solver *solver, Value value)
+/* Adds a part of a sum to an integer; false if the unknowns run out. */
+static bool add_part(Solver *solver, Value part, Affine *integer)
 {
-    Value parts[SUM_LIMIT];
-    const unsigned count = terms_parts(solver->terms, value, parts);
+    unsigned index = 0;
 
-    for (unsigned i = 0; i < count; i++) {
-        const uint32_t node = node_of(parts[i]);
-        const unsigned index = find_unknown(solver, node);
-        if (index == UNKNOWN_LIMIT)
-            return false;
-        solver->factor_bits[index] |= constant_of(parts[i]);
-        if (index < solver->system.unknowns)
-            continue;
-        solver->unknown[solver->system.unknowns++] = node;
-        if (solver->terms->nodes.at[node].operation == NODE_SHIFT_RIGHT)
-            define_shift(solver, node);
-    }
+    while (index < solver->unknown_count && solver->unknown[index] != node_of(part))
+        index++;
+    if (index == UNKNOWN_LIMIT)
+        return false;
+    if (index == solver->unknown_count)
+        solver->unknown[solver->unknown_count++] = node_of(part);
+    solver->factor_bits[index] |= constant_of(part);
+    integer->factor[index] = (int32_t)constant_of(part);
+    integer->used |= 1U << index;
     return true;
 }
 
-/* If an unknown is only ever multiplied by 2^n, its top n bits change nothing and may as well be 0.
- * That spares 2^n cases. */
-static void bound_unknowns(Solver *solver)
+/* False if the value exceeds a limit. */
+static bool declare(Solver *solver, Value value, Word *word)
 {
-    for (unsigned i = 0; i < solver->system.unknowns; i++) {
-        Affine unknown = {0};
-
-        unknown.factor[i] = 1;
-        add_range(solver, &unknown, WORD >> __builtin_ctz(solver->factor_bits[i]));
-    }
-}
-
-/* An integer that equals the value modulo 2^32. */
-static Affine congruent(const Solver *solver, Value value)
-{
-    Value parts[SUM_LIMIT];
-    const unsigned count = terms_parts(solver->terms, value, parts);
-    Affine integer = {.constant = constant_of(value)};
-
-    for (unsigned i = 0; i < count; i++)
-        integer.factor[find_unknown(solver, node_of(parts[i]))] = (int32_t)constant_of(parts[i]);
-    return integer;
-}
-
-static bool known_reading(const Solver *solver, Value value, Affine *integer)
-{
-    const bool bare =
-        constant_of(value) == 0 && solver->terms->nodes.at[node_of(value)].operation != NODE_SUM;
-
-    *integer = congruent(solver, value);
-    if (node_of(value) == 0 || bare)
-        return true;
-    for (unsigned i = 0; i < solver->reading_count; i++)
-        if (solver->readings[i].value == value) {
-            *integer = solver->readings[i].integer;
+    *word = (Word){0, constant_of(value)};
+    for (; word->sketch < solver->sketch_count; word->sketch++)
+        if (solver->sketches[word->sketch].node == node_of(value))
             return true;
-        }
-    return false;
+    if (word->sketch == SKETCH_LIMIT)
+        return false;
+    Sketch *sketch = &solver->sketches[word->sketch];
+    Value parts[SUM_LIMIT];
+    const unsigned count = terms_parts(solver->terms, value, parts), known = solver->unknown_count;
+
+    *sketch = (Sketch){.node = node_of(value)};
+    for (unsigned i = 0; i < count; i++)
+        if (!add_part(solver, parts[i], &sketch->integer))
+            return false;
+    solver->bounds[solver->sketch_count++] = (Interval){INT64_MIN, INT64_MAX};
+    for (unsigned i = known, end = solver->unknown_count; i < end; i++)
+        if (solver->terms->nodes.at[solver->unknown[i]].operation == NODE_SHIFT_RIGHT)
+            define_shift(solver, solver->unknown[i]);
+    return true;
+}
+
+static bool declare_fact(Solver *solver, Fact fact, Clause *clause)
+{
+    *clause = fact.holds ? (Clause){.factor = {-1, 1}, -1} : (Clause){.factor = {1, -1}, 0};
+    return declare(solver, fact.low, &clause->word[0]) &&
+           declare(solver, fact.high, &clause->word[1]);
+}
+
+/* What is known of a sketch without eliminating anything; false if that is nothing. */
+static bool bounds_of(const Solver *solver, unsigned sketch, Interval *bounds)
+{
+    if (!inequalities_span(&solver->system, &solver->sketches[sketch].integer, bounds))
+        return false;
+    bounds->low = MAX(bounds->low, solver->bounds[sketch].low);
+    bounds->high = MIN(bounds->high, solver->bounds[sketch].high);
+    return true;
+}
+
+/* Learns all that elimination can tell of a sketch; false if the case has no solution. */
+static bool narrow(Solver *solver, unsigned sketch)
+{
+    Interval bounds;
+
+    if (!bounds_of(solver, sketch, &bounds))
+        return true;
+    solver->bounds[sketch] = bounds;
+    return bounds.low == bounds.high ||
+           (bounds.low < bounds.high &&
+            inequalities_bound(&solver->system, &solver->sketches[sketch].integer,
+                               &solver->bounds[sketch]));
+}
+
+/* The multiple of 2^32 by which the word is less than its integer, if its sketch is `number`. */
+static int64_t wrap_at(Word word, int64_t number)
+{
+    return floor_divide(number + word.constant, WORD) * WORD;
+}
+
+/* Adds that a sketch is within an interval; false if it cannot be. */
+static bool confine(Solver *solver, unsigned sketch, Interval within)
+{
+    Affine above = {.constant = -within.low}, below = {.constant = within.high};
+    const Affine *integer = &solver->sketches[sketch].integer;
+
+    solver->bounds[sketch] = within;
+    return (!affine_add(&above, integer, 1) || inequalities_add(&solver->system, &above)) &&
+           (!affine_add(&below, integer, -1) || inequalities_add(&solver->system, &below));
 }
 
 /* Clauses still to be added; after the facts' come the goals, one at a time. */
@@ -164,91 +177,138 @@ typedef struct Agenda {
 
 static bool refute(Solver *solver, Agenda agenda);
 
-static bool refute_each_wrap(Solver *solver, Agenda agenda, Value value, const Affine *integer)
+/* The word is of the next clause, and its sketch has been narrowed. */
+static bool refute_each_wrap(Solver *solver, Agenda agenda, Word word)
 {
-    const unsigned rows = solver->system.count;
-    int64_t low = 0, high = 0;
+    const Interval whole = solver->bounds[word.sketch];
+    const int64_t first = wrap_at(word, whole.low), last = wrap_at(word, whole.high);
+
+    agenda.next += last - first >= WRAP_LIMIT * WORD;
+    if (first == last || last - first >= WRAP_LIMIT * WORD)
+        return refute(solver, agenda);
+    const Extent extent = solver->system.extent;
     bool refuted = true;
 
-    if (!inequalities_bound(&solver->system, integer, &low, &high))
-        return true;
-    low = floor_divide(low, WORD);
-    high = floor_divide(high, WORD);
-    if (high - low >= WRAP_LIMIT) {
-        agenda.next++;
-        return refute(solver, agenda);
-    }
-    Reading *reading = &solver->readings[solver->reading_count++];
+    for (int64_t wrap = first; wrap <= last && refuted; wrap += WORD) {
+        const int64_t zero = wrap - word.constant;
+        const Interval part = {MAX(whole.low, zero), MIN(whole.high, zero + WORD - 1)};
 
-    for (int64_t wraps = low; wraps <= high && refuted; wraps++) {
-        *reading = (Reading){value, *integer};
-        reading->integer.constant -= wraps * WORD;
-        if (low < high)
-            add_range(solver, &reading->integer, WORD);
-        refuted = ++solver->cases < CASE_LIMIT && refute(solver, agenda);
-        solver->system.count = rows;
+        refuted = ++solver->cases < CASE_LIMIT &&
+                  (!confine(solver, word.sketch, part) || refute(solver, agenda));
+        solver->system.extent = extent;
     }
-    solver->reading_count--;
     return refuted;
 }
 
-static bool refute_case(Solver *solver, bool goals_follow)
+static bool refute_with_wraps(Solver *solver, Agenda agenda, Word word)
 {
-    int64_t low = 0, high = 0;
+    const Interval outer = solver->bounds[word.sketch];
+    const bool refuted = !narrow(solver, word.sketch) || refute_each_wrap(solver, agenda, word);
 
-    if (!goals_follow)
-        return !inequalities_bound(&solver->system, &(const Affine){0}, &low, &high);
+    solver->bounds[word.sketch] = outer;
+    return refuted;
+}
+
+static bool refute_each_goal(Solver *solver)
+{
+    const Extent extent = solver->system.extent;
+
     for (unsigned i = 0; i < solver->goal_count; i++) {
         const Clause *goal = &solver->negated_goals[i];
 
         if (!refute(solver, (Agenda){goal, goal + 1, false}))
             return false;
+        solver->system.extent = extent;
     }
     return true;
 }
 
-/* Whether the system has no solution once the agenda is added to it. */
-static bool refute(Solver *solver, Agenda agenda)
+/* Goals tend to differ only in their constants, so the bounds of their sketches settle most. */
+static bool refute_goals(Solver *solver, uint64_t sketches)
 {
-    if (agenda.next == agenda.end)
-        return refute_case(solver, agenda.goals_follow);
-    const unsigned rows = solver->system.count;
-    Affine row = {.constant = agenda.next->constant}, integer;
-    bool fits = true;
+    if (sketches == 0)
+        return refute_each_goal(solver);
+    const unsigned sketch = (unsigned)__builtin_ctzll(sketches);
+    const Interval outer = solver->bounds[sketch];
+    const bool refuted = !narrow(solver, sketch) || refute_goals(solver, sketches & (sketches - 1));
+
+    solver->bounds[sketch] = outer;
+    return refuted;
+}
+
+typedef enum Effect { EFFECT_ADDED, EFFECT_REFUTED, EFFECT_WRAPS } Effect;
+
+/* Adds a clause to the system, unless one of its words, left in *wrapping, needs cases. */
+static Effect impose(Solver *solver, const Clause *clause, Word *wrapping)
+{
+    int64_t most = clause->constant, constant = clause->constant;
+    Affine row = {0};
 
     for (unsigned i = 0; i < 2; i++) {
-        if (!known_reading(solver, agenda.next->value[i], &integer))
-            return refute_each_wrap(solver, agenda, agenda.next->value[i], &integer);
-        fits = fits && affine_add(&row, &integer, agenda.next->factor[i]);
-    }
-    if (fits)
-        inequalities_add(&solver->system, &row);
-    agenda.next++;
-    const bool refuted = refute(solver, agenda);
+        const Word word = *wrapping = clause->word[i];
+        const int64_t factor = clause->factor[i];
+        Interval bounds;
 
-    solver->system.count = rows;
-    return refuted;
+        if (!bounds_of(solver, word.sketch, &bounds))
+            return EFFECT_ADDED;
+        if (bounds.low > bounds.high)
+            return EFFECT_REFUTED;
+        const int64_t offset = word.constant - wrap_at(word, bounds.low);
+
+        if (bounds.high + offset >= WORD)
+            return EFFECT_WRAPS;
+        if (!add_product(&most, factor, (factor > 0 ? bounds.high : bounds.low) + offset) ||
+            !add_product(&constant, factor, offset))
+            return EFFECT_ADDED;
+    }
+    if (most < 0)
+        return EFFECT_REFUTED;
+    row.constant = constant;
+    for (unsigned i = 0; i < 2; i++)
+        if (!affine_add(&row, &solver->sketches[clause->word[i].sketch].integer, clause->factor[i]))
+            return EFFECT_ADDED;
+    return inequalities_add(&solver->system, &row) ? EFFECT_ADDED : EFFECT_REFUTED;
+}
+
+/* Whether the case has no solution once the agenda is added to it, as it is left. */
+static bool refute(Solver *solver, Agenda agenda)
+{
+    for (; agenda.next < agenda.end; agenda.next++) {
+        Word word;
+        const Effect effect = impose(solver, agenda.next, &word);
+
+        if (effect != EFFECT_ADDED)
+            return effect == EFFECT_REFUTED || refute_with_wraps(solver, agenda, word);
+    }
+    if (agenda.goals_follow)
+        return refute_goals(solver, solver->goal_sketches);
+    return !inequalities_bound(&solver->system, &(const Affine){0}, &(Interval){0, 0});
 }
 
 static bool imply_batch(const Terms *terms, const Facts *facts, const Fact *goals, unsigned count)
 {
     Solver solver;
+    Clause clause;
 
+    memset(&solver, 0, offsetof(Solver, sketches));
     solver.terms = terms;
-    solver.clause_count = solver.goal_count = solver.reading_count = solver.cases = 0;
-    solver.system.count = solver.system.unknowns = 0;
-    memset(solver.factor_bits, 0, sizeof solver.factor_bits);
     for (uint32_t i = 0; i < facts->count; i++)
-        if (declare(&solver, facts->at[i].low) && declare(&solver, facts->at[i].high))
-            add_clause(&solver, clause_of(facts->at[i]));
+        if (declare_fact(&solver, facts->at[i], &clause))
+            add_clause(&solver, clause);
     for (unsigned i = 0; i < count; i++) {
         if (facts_state(facts, goals[i]))
             continue;
-        if (!declare(&solver, goals[i].low) || !declare(&solver, goals[i].high))
+        if (!declare_fact(&solver, fact_not(goals[i]), &clause))
             return false;
-        solver.negated_goals[solver.goal_count++] = clause_of(fact_not(goals[i]));
+        solver.negated_goals[solver.goal_count++] = clause;
+        solver.goal_sketches |= UINT64_C(1) << clause.word[0].sketch | UINT64_C(1)
+                                                                           << clause.word[1].sketch;
     }
-    bound_unknowns(&solver);
+    /* If an unknown is only ever multiplied by 2^n, its top n bits change nothing and may as well
+     * be 0. That spares 2^n cases. */
+    solver.system.extent = (Extent){0};
+    for (unsigned i = 0; i < solver.unknown_count; i++)
+        solver.system.extent.of[i].high = (WORD >> __builtin_ctz(solver.factor_bits[i])) - 1;
     return solver.goal_count == 0 ||
            refute(&solver, (Agenda){solver.clauses, solver.clauses + solver.clause_count, true});
 }

@@ -20,7 +20,7 @@ typedef enum ClaimKind { CLAIM_NOTHING, CLAIM_STRIDES, CLAIM_FOLLOWS, CLAIM_SAME
 typedef struct Claim {
     unsigned reg; /* Or COUNTER. */
     ClaimKind kind;
-    Value first, stride;
+    Value now, stride;         /* `now` is its first value plus j strides. */
     uint32_t position, offset; /* Into Unrolling.values, and what is added to that. */
     unsigned twin; /* The register that it is the same as, of which nothing is claimed. */
 } Claim;
@@ -36,6 +36,7 @@ typedef struct Induction {
     Trace *base_trace;
     BlockId kernel;
     uint32_t peeled;
+    RegSet kernel_inputs;
     State sample[SAMPLES]; /* AFTER at the start of its first passes. */
     Fact test[SAMPLES];
     uint32_t touched[SAMPLES]; /* Iterations begun by then. */
@@ -58,13 +59,14 @@ static bool is_word(const Walk *walk, unsigned reg)
 }
 
 /* Executes a pass, leaving the state as the next would find it. */
-static bool run_pass(Induction *induction, State *state, Edge *repeat, Edge *exit)
+static bool run_pass(Induction *induction, const State *from, State *state, Edge *repeat,
+                     Edge *exit)
 {
     Walk *walk = induction->walk;
     Edges edges;
 
     unrolling_prepare(walk, induction->kernel);
-    if (!step_block(&walk->stepper, state, induction->kernel, &edges))
+    if (!walk_step_after(walk, from, induction->kernel, state, &edges))
         return false;
     if (!loop_edges(&edges, induction->kernel, repeat, exit) ||
         state->barrier != induction->sample[0].barrier)
@@ -83,8 +85,7 @@ static bool take_samples(Induction *induction)
     for (unsigned i = 1; i < SAMPLES && ran; i++) {
         Edge repeat = {0}, exit;
 
-        induction->sample[i] = induction->sample[i - 1];
-        ran = run_pass(induction, &induction->sample[i], &repeat, &exit);
+        ran = run_pass(induction, &induction->sample[i - 1], &induction->sample[i], &repeat, &exit);
         induction->test[i] = repeat.when[0];
         induction->touched[i] = unrolling_touched(induction->walk);
     }
@@ -92,8 +93,9 @@ static bool take_samples(Induction *induction)
     return ran;
 }
 
-static bool guess_strides(Walk *walk, const Value seen[SAMPLES], Claim *claim)
+static bool guess_strides(const Induction *induction, const Value seen[SAMPLES], Claim *claim)
 {
+    Walk *walk = induction->walk;
     Terms *terms = &walk->stepper.terms;
     const bool strides = seen[0] != seen[1] && is_word(walk, claim->reg);
     const Value stride = strides ? terms_subtract(terms, seen[1], seen[0]) : 0;
@@ -101,24 +103,46 @@ static bool guess_strides(Walk *walk, const Value seen[SAMPLES], Claim *claim)
     if (terms_add(terms, seen[0], stride, 1) != seen[1] ||
         terms_add(terms, seen[1], stride, 1) != seen[2])
         return false;
-    *claim = (Claim){claim->reg, CLAIM_STRIDES, .first = seen[0], .stride = stride};
+    const Value so_far = strides ? terms_multiply(terms, induction->pass, stride) : 0;
+
+    *claim = (Claim){claim->reg, CLAIM_STRIDES, .now = terms_add(terms, seen[0], so_far, 1),
+                     .stride = stride};
+    return true;
+}
+
+/* Whether BEFORE's value at a position, and those whole passes later, are what was seen. */
+static bool follows(const Induction *induction, const Value seen[SAMPLES], uint32_t position)
+{
+    const Unrolling *base = induction->base;
+    const uint32_t offset = constant_of(seen[0]) - constant_of(base->values.at[position]);
+
+    for (unsigned i = 1; i < SAMPLES; i++) {
+        position += induction->unroll * base->value_count;
+        unrolling_extend(induction->walk, position / base->value_count + 1);
+        if (plus_constant(base->values.at[position], offset) != seen[i])
+            return false;
+    }
     return true;
 }
 
 static bool guess_following(Induction *induction, const Value seen[SAMPLES], Claim *claim)
 {
     const Unrolling *base = induction->base;
-    const size_t apart = (size_t)induction->unroll * base->value_count;
+    const uint32_t first = induction->origin * base->value_count;
+    /* What never changes is not worth running further ahead for. */
+    const uint32_t end =
+        seen[0] == seen[1] ? base->values.count : first + induction->searched * base->value_count;
 
-    for (uint32_t at = 0; at < induction->searched * base->value_count; at++) {
-        const Value *values = base->values.at + (size_t)induction->origin * base->value_count + at;
-        const uint32_t offset = constant_of(seen[0]) - constant_of(values[0]);
+    for (uint32_t at = first; at < MIN(end, first + induction->searched * base->value_count);
+         at++) {
+        if (at == base->values.count)
+            unrolling_extend(induction->walk, base->iterations.count);
+        const Value value = base->values.at[at];
 
-        if (node_of(values[0]) == node_of(seen[0]) &&
-            plus_constant(values[apart], offset) == seen[1] &&
-            plus_constant(values[2 * apart], offset) == seen[2]) {
-            *claim = (Claim){claim->reg, CLAIM_FOLLOWS, .position = at, .offset = offset};
-            induction->horizon = MAX(induction->horizon, at / base->value_count + 1);
+        if (node_of(value) == node_of(seen[0]) && follows(induction, seen, at)) {
+            *claim = (Claim){claim->reg, CLAIM_FOLLOWS, .position = at - first,
+                             .offset = constant_of(seen[0]) - constant_of(value)};
+            induction->horizon = MAX(induction->horizon, claim->position / base->value_count + 1);
             return true;
         }
     }
@@ -171,12 +195,15 @@ static Claim guess_claim(Induction *induction, const State *const sample[SAMPLES
 
     if (sample[0]->side == BEFORE) {
         if (!loaded)
-            guess_strides(induction->walk, seen, &claim);
+            guess_strides(induction, seen, &claim);
+    } else if (reg != COUNTER && seen[0] != seen[1] &&
+               !regset_has(&induction->kernel_inputs, reg)) {
+        return claim; /* A pass overwrites it unread. */
     } else if (loaded || (induction->prefer_following && reg != COUNTER &&
                           !is_bystander(induction, seen, reg))) {
         if (!guess_following(induction, seen, &claim))
-            guess_strides(induction->walk, seen, &claim);
-    } else if (!guess_strides(induction->walk, seen, &claim)) {
+            guess_strides(induction, seen, &claim);
+    } else if (!guess_strides(induction, seen, &claim)) {
         guess_following(induction, seen, &claim);
     }
     return claim;
@@ -207,7 +234,7 @@ static void guess_invariant(Induction *induction)
     const uint32_t touched = MAX(induction->touched[0] + unroll, induction->touched[1]);
 
     induction->horizon = touched > origin + unroll ? touched - origin - unroll : 1;
-    unrolling_extend(induction->walk, origin + induction->searched + 2 * unroll);
+    unrolling_extend(induction->walk, origin + 2 * unroll);
     const Iteration *first = base->iterations.at + origin;
 
     guess_claims(induction, (const State *[]){first[0].head, first[unroll].head,
@@ -230,10 +257,7 @@ static Value claimed(const Induction *induction, const Claim *claim, const State
         return plus_constant(
             loop->values.at[claim->position + later * induction->unroll * loop->value_count],
             claim->offset);
-    const Value now =
-        terms_add(terms, claim->first, terms_multiply(terms, induction->pass, claim->stride), 1);
-
-    return terms_add(terms, now, claim->stride, later);
+    return later == 0 ? claim->now : terms_add(terms, claim->now, claim->stride, 1);
 }
 
 static void assume_claims(const Induction *induction, State *state)
@@ -324,7 +348,7 @@ static bool prove_goals(const Induction *induction)
 }
 
 /* After a pass whose registers and events are as claimed: the counts, and the way out. */
-static bool check_both_ways(Induction *induction, const State *after, const Edge *repeat,
+static bool check_both_ways(Induction *induction, State *after, const Edge *repeat,
                             const Edge *exit)
 {
     Walk *walk = induction->walk;
@@ -351,10 +375,9 @@ typedef enum Outcome { OUTCOME_FAILED, OUTCOME_WEAKENED, OUTCOME_PROVED } Outcom
 static Outcome check_pass(Induction *induction, Unrolling *loop, Arena *arena)
 {
     Walk *walk = induction->walk;
-    State state = *induction->base->iterations.at[induction->origin].head;
+    State state = *induction->base->iterations.at[induction->origin].head, next;
     Edge repeat, exit;
 
-    memset(state.gathered, 0, sizeof state.gathered);
     assume_claims(induction, &state);
     if (!unrolling_start(walk, loop, arena, &state, induction->base->body))
         return OUTCOME_FAILED;
@@ -369,11 +392,11 @@ static Outcome check_pass(Induction *induction, Unrolling *loop, Arena *arena)
             trace_tick(walk->stepper.trace, i);
     state = induction->sample[0];
     assume_claims(induction, &state);
-    if (!run_pass(induction, &state, &repeat, &exit))
+    if (!run_pass(induction, &state, &next, &repeat, &exit))
         return OUTCOME_FAILED;
-    if (!check_claims(induction, &state))
+    if (!check_claims(induction, &next))
         return OUTCOME_WEAKENED;
-    return check_events(induction) && check_both_ways(induction, &state, &repeat, &exit)
+    return check_events(induction) && check_both_ways(induction, &next, &repeat, &exit)
                ? OUTCOME_PROVED
                : OUTCOME_FAILED;
 }
@@ -399,8 +422,7 @@ static bool prove_with(Induction *induction, uint32_t unroll, bool prefer_follow
         return false;
     while (outcome == OUTCOME_WEAKENED) {
         Arena *arena = arena_child(induction->base->arena);
-        Trace trace = {arena, base->terms, base->machine, base->separates,
-                       .context = base->context};
+        Trace trace = trace_create(arena, base->terms, base->machine, base->owner);
         Unrolling loop;
 
         walk->stepper.trace = &trace;
@@ -440,8 +462,7 @@ static bool prove_with_some_unroll(Induction *induction)
 bool induction_prove(Walk *walk, const State *after, BlockId kernel, uint32_t peeled)
 {
     const Block *block = &program_of(walk, AFTER)->blocks.at[kernel];
-
-    Induction *induction = NEW(walk->loop->arena, Induction, 1);
+    Induction *induction = NEW_RAW(walk->loop->arena, Induction, 1);
 
     if (walk->blocks_left == 0 || (block->flags & BLOCK_PROTECTED) ||
         (block->loop_head == kernel && after->loop_head != kernel))
@@ -453,7 +474,8 @@ bool induction_prove(Walk *walk, const State *after, BlockId kernel, uint32_t pe
     induction->kernel = kernel;
     induction->peeled = peeled;
     induction->sample[0] = *after;
-    induction->searched = walk->loop->iterations.count - 1;
+    induction->kernel_inputs = block_inputs(program_of(walk, AFTER), kernel);
+    induction->searched = walk->loop->reach;
     induction->pass = terms_fresh(&walk->stepper.terms);
     return take_samples(induction) && prove_with_some_unroll(induction);
 }

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	src/api/verify_files.c src/api/verify_files.h \
+	src/prove/addresses.c src/prove/addresses.h \
 	src/prove/agree.c \
 	src/prove/cuts.c src/prove/cuts.h \
 	src/prove/edges.c src/prove/edges.h \

@@ -254,6 +254,8 @@ Proof prove_function(Arena *scratch, const Pairing *pairing, const Liveness *liv
                      useful_means(before, info), sticky_registers(before->machine),
                      .loop_state = visible_loop_state(before, liveness, info)};
 
+    if (prover.means & MEANS_NOALIAS)
+        prover.addresses = addresses_create(scratch, before, function);
     if (!proof.proved && entries_pair(&prover.cuts, &proof))
         prove_regions(&prover);
     return proof;

@@ -14,10 +14,8 @@ void state_start(State *state, Side side, bool counter_agreed)
     state->block = state->loop_head = NONE;
 }
 
-Value state_read(Stepper *stepper, const State *state, unsigned reg)
+Value state_initial(Stepper *stepper, const State *state, unsigned reg)
 {
-    if (regset_has(&state->written, reg))
-        return state->value[reg];
     if (state->barrier != 0)
         return terms_pair(&stepper->terms, NODE_RESULT, state->barrier, reg);
     const bool stray = state->side == AFTER && !regset_has(&stepper->agreed, reg);

@@ -5,7 +5,7 @@
 #include "prove/names.h"
 #include "prove/scalar.h"
 
-enum { INPUT_LIMIT = UINT8_MAX + IMMEDIATE_LIMIT + 1 };
+enum { INPUT_LIMIT = UINT8_MAX + IMMEDIATE_LIMIT + 3, FIRST_WRITES = 256 };
 
 Value step_symbol(Stepper *stepper, Side side, const Op *op)
 {
@@ -17,21 +17,22 @@ Value step_symbol(Stepper *stepper, Side side, const Op *op)
                          (uint32_t)number);
 }
 
-static Value step_immediate(Stepper *stepper, Side side, const Op *op, unsigned operand)
-{
-    const Opcode *info = op_info(stepper->machine, op);
-
-    if (op->symbol != NONE && info->operand[operand].immediate + 1 == info->immediate_count)
-        return step_symbol(stepper, side, op);
-    return (uint32_t)op_immediate(stepper->machine, op, operand);
-}
+/* A block in the midst of its execution. */
+typedef struct Run {
+    Stepper *stepper;
+    State *state;
+    Deferred *deferred;
+    const Op *first_op;
+    const Lineage *lineages;
+} Run;
 
 /* Records the event for BEFORE, or matches it for AFTER; *value is what it reads. */
-static bool happen(Stepper *stepper, const State *state, const Event *event, Value *value)
+static bool happen(const Run *run, const Event *event, Value *value)
 {
+    Stepper *stepper = run->stepper;
     Mismatch mismatch;
 
-    if (state->side == BEFORE) {
+    if (run->state->side == BEFORE) {
         *value = trace_record(stepper->trace, event);
         return true;
     }
@@ -47,41 +48,121 @@ static bool happen(Stepper *stepper, const State *state, const Event *event, Val
     return false;
 }
 
-static Event make_event(Stepper *stepper, const Op *op, EventKind kind, Value what, Reg flags)
+static Event make_event(const Run *run, const Op *op, EventKind kind, Value what, Reg flags)
 {
-    const Value key = terms_pair(&stepper->terms, NODE_EVENT, (Value)flags << 8 | kind, what);
+    const Value key = terms_pair(&run->stepper->terms, NODE_EVENT, (Value)flags << 8 | kind, what);
 
     return (Event){.key = key, .op = op, .kind = (uint8_t)kind, .flags = flags};
 }
 
-/* Every slot reads before any writes, so a change waits for the end of its bundle. */
-static void defer_change(Stepper *stepper, Event event)
+static void defer_change(const Run *run, Event event)
 {
-    VEC_PUSH(stepper->terms.arena, stepper->changes, event);
+    VEC_PUSH(run->stepper->terms.arena, run->deferred->changes, event);
 }
 
-static void defer_write(Stepper *stepper, Reg reg, Value value)
+static inline void defer_write(const Run *run, Reg reg, Value value)
 {
-    VEC_PUSH(stepper->terms.arena, stepper->writes, (Write){reg, value});
+    VEC_PUSH(run->stepper->terms.arena, run->deferred->writes, (Write){reg, value});
 }
 
-static void read_operands(Stepper *stepper, const State *state, Issue *issue)
+/* What an operation's results are a function of. */
+typedef struct Inputs {
+    unsigned count;
+    Value at[INPUT_LIMIT];
+} Inputs;
+
+/* The operands that are not inputs as they stand, as a bit for each. The modes of one access differ
+ * only in how they find the address and move the base; and two that commute are sorted first. */
+static unsigned indirect_operands(const Opcode *info)
+{
+    const Memory *memory = &info->memory;
+
+    if (memory->kind != MEMORY_NONE)
+        return 1U << memory->base_operand | 1U << memory->offset_operand |
+               (unsigned)(info->form[FORM_OFFSET] != OPCODE_UNKNOWN) << memory->step_operand;
+    if (info->operand_count >= 2 && ((info->traits & TRAIT_COMMUTES) || scalar_commutes(info)))
+        return 3U << (info->operand_count - 2);
+    return 0;
+}
+
+static void read_immediates(const Run *run, Issue *issue, unsigned indirect, Inputs *inputs)
 {
     const Opcode *info = issue->info;
+    const Op *op = issue->op;
+
+    for (unsigned i = info->operand_count, left = info->immediate_count; left > 0 && i-- > 0;) {
+        const Operand *operand = &info->operand[i];
+
+        if (operand->kind == OPERAND_REGISTER)
+            continue;
+        left--;
+        if (!is_edge_label(info, i))
+            issue->operand[i] =
+                op->symbol != NONE && operand->immediate + 1 == info->immediate_count
+                    ? step_symbol(run->stepper, run->state->side, op)
+                    : (uint32_t)op->imm[operand->immediate];
+        if (!(indirect >> i & 1))
+            inputs->at[inputs->count++] = issue->operand[i];
+    }
+}
+
+static bool read_registers(const Run *run, Issue *issue, unsigned indirect, Inputs *inputs)
+{
+    unsigned count = inputs->count;
+
+    ACCESS_EACH (access, run->stepper->machine, issue->op) {
+        if (!access->read || access->sticky)
+            continue;
+        const Reg reg = op_register(issue->op, access);
+        Value *input = &inputs->at[count++];
+
+        if (regset_has(&run->state->written, reg)) {
+            *input = run->state->value[reg];
+        } else if (!regset_has(&run->stepper->sticky, reg)) {
+            *input = state_initial(run->stepper, run->state, reg);
+        } else {
+            const Event read = make_event(run, issue->op, EVENT_FLAGS_READ, 0, reg);
+
+            if (!happen(run, &read, input))
+                return false;
+        }
+        if (access->offset == 0 && access->operand != NO_OPERAND) {
+            issue->operand[access->operand] = *input;
+            count -= indirect >> access->operand & 1;
+        }
+    }
+    inputs->count = count;
+    return true;
+}
+
+static bool read_inputs(const Run *run, Issue *issue, Inputs *inputs)
+{
+    Stepper *stepper = run->stepper;
+    const Opcode *info = issue->info;
+    const unsigned indirect = indirect_operands(info);
+    Value *operand = issue->operand;
 
     memset(issue->operand, 0, sizeof issue->operand);
-    for (unsigned i = 0; i < info->operand_count; i++)
-        if (info->operand[i].kind != OPERAND_REGISTER && !is_edge_label(info, i))
-            issue->operand[i] = step_immediate(stepper, state->side, issue->op, i);
-        else if (info->operand[i].kind == OPERAND_REGISTER && info->operand[i].read)
-            issue->operand[i] = state_read(stepper, state, issue->op->reg[i]);
-    if (info->operand_count >= 2 && ((info->traits & TRAIT_COMMUTES) || scalar_commutes(info))) {
-        Value *pair = &issue->operand[info->operand_count - 2];
-        const Value first = pair[0];
+    inputs->count = 0;
+    if (issue->op->opcode == OPCODE_UNKNOWN)
+        inputs->at[inputs->count++] = issue->op->symbol == NONE
+                                          ? terms_fresh(&stepper->terms)
+                                          : step_symbol(stepper, run->state->side, issue->op);
+    read_immediates(run, issue, indirect, inputs);
+    if (!read_registers(run, issue, indirect, inputs))
+        return false;
+    if (info->memory.kind != MEMORY_NONE) {
+        issue->address = inputs->at[inputs->count++] =
+            terms_add(&stepper->terms, operand[info->memory.base_operand],
+                      operand[info->memory.offset_operand], 1);
+    } else if (indirect != 0) {
+        Value *pair = &operand[info->operand_count - 2];
+        const Value low = MIN(pair[0], pair[1]), high = MAX(pair[0], pair[1]);
 
-        pair[0] = MIN(first, pair[1]);
-        pair[1] = MAX(first, pair[1]);
+        inputs->at[inputs->count++] = pair[0] = low;
+        inputs->at[inputs->count++] = pair[1] = high;
     }
+    return true;
 }
 
 /* Whether it writes its first operand and does nothing else. */
@@ -96,106 +177,55 @@ static bool is_simple(const Machine *machine, const Issue *issue)
     return issue->info->access_count > 0;
 }
 
-static bool simple_result(Stepper *stepper, const State *state, const Issue *issue, Value *result)
+static bool simple_result(const Run *run, const Issue *issue, Value *result)
 {
-    const Value *operand = issue->operand;
+    Stepper *stepper = run->stepper;
+    const Opcode *info = issue->info;
+    const Op *op = issue->op;
 
-    if (issue->info->action == ACTION_OTHER || !is_simple(stepper->machine, issue))
+    if (info->action == ACTION_OTHER || (info->memory.kind != MEMORY_NONE && op->symbol == NONE) ||
+        !is_simple(stepper->machine, issue))
         return false;
-    *result = operand[1];
-    if (issue->info->memory.kind != MEMORY_NONE)
-        return op_loads_literal(stepper->pairing->program[state->side], issue->op);
-    if (op_is_copy(stepper->machine, issue->op))
+    *result = issue->operand[1];
+    if (info->memory.kind != MEMORY_NONE)
+        return op_loads_literal(stepper->pairing->program[run->state->side], op);
+    if (op_is_copy(stepper->machine, op))
         return true;
 
     /* A relocation keeps only some bits of a symbol; only a copy is relaxed to take them all. */
-    if (issue->op->symbol != NONE && issue->info->action != ACTION_COPY)
+    if (op->symbol != NONE && info->action != ACTION_COPY)
         return false;
-    return issue->info->operand[0].file == FILE_AR &&
-           scalar_result(&stepper->terms, issue->info, operand, stepper->fold, result);
+    return info->operand[0].file == FILE_AR &&
+           scalar_result(&stepper->terms, info, issue->operand, stepper->fold, result);
 }
 
-static Value address_of(Stepper *stepper, const Issue *issue)
-{
-    const Memory *memory = &issue->info->memory;
-
-    return terms_add(&stepper->terms, issue->operand[memory->base_operand],
-                     issue->operand[memory->offset_operand], 1);
-}
-
-/* The modes of one access differ only in how they find the address and move the base. */
-static bool is_addressing(const Opcode *info, unsigned operand)
-{
-    const Memory *memory = &info->memory;
-
-    return memory->kind != MEMORY_NONE && operand != NO_OPERAND &&
-           (operand == memory->base_operand || operand == memory->offset_operand ||
-            (operand == memory->step_operand && info->form[FORM_OFFSET] != OPCODE_UNKNOWN));
-}
-
-static bool apply(Stepper *stepper, const State *state, Issue *issue)
-{
-    const Opcode *info = issue->info;
-    Value inputs[INPUT_LIMIT];
-    unsigned count = 0;
-
-    if (info->memory.kind != MEMORY_NONE)
-        inputs[count++] = address_of(stepper, issue);
-    if (issue->op->opcode == OPCODE_UNKNOWN)
-        inputs[count++] = issue->op->symbol == NONE ? terms_fresh(&stepper->terms)
-                                                    : step_symbol(stepper, state->side, issue->op);
-    for (unsigned i = 0; i < info->operand_count; i++)
-        if (info->operand[i].kind != OPERAND_REGISTER && !is_addressing(info, i))
-            inputs[count++] = issue->operand[i];
-    ACCESS_EACH (access, stepper->machine, issue->op) {
-        const Reg reg = op_register(issue->op, access);
-
-        if (!access->read || access->sticky || is_addressing(info, access->operand))
-            continue;
-        if (regset_has(&stepper->sticky, reg)) {
-            const Event read = make_event(stepper, issue->op, EVENT_FLAGS_READ, 0, reg);
-
-            if (!happen(stepper, state, &read, &inputs[count++]))
-                return false;
-        } else if (access->operand != NO_OPERAND && access->offset == 0) {
-            inputs[count++] = issue->operand[access->operand];
-        } else {
-            inputs[count++] = state_read(stepper, state, reg);
-        }
-    }
-    issue->application = terms_apply(
-        &stepper->terms, NODE_OPCODE + op_family(stepper->machine, issue->op), inputs, count);
-    return true;
-}
-
-/* The entry of State.gathered for the first gather register that it reads, or writes; or NULL. */
-static Lineage *gather_of(const Stepper *stepper, State *state, const Issue *issue, bool written)
-{
-    for (unsigned i = 0; i < issue->info->operand_count; i++) {
-        const Operand *operand = &issue->info->operand[i];
-        const unsigned index = issue->op->reg[i] - stepper->machine->files[FILE_GVR].first;
-
-        if (operand->kind == OPERAND_REGISTER && operand->file == FILE_GVR &&
-            (written ? operand->write : operand->read) && index < GATHER_LIMIT)
-            return &state->gathered[index];
-    }
-    return NULL;
-}
-
-static Event memory_event(Stepper *stepper, State *state, const Issue *issue, EventKind kind)
+static inline Event access_event(const Run *run, const Issue *issue, EventKind kind)
 {
     Event event = {.key = issue->application, .op = issue->op, .kind = (uint8_t)kind};
-    const bool lineage = stepper->follow_lineage && state->side == BEFORE;
 
-    if (issue->info->memory.kind == MEMORY_NONE) {
-        const Lineage *source = lineage ? gather_of(stepper, state, issue, false) : NULL;
+    event.address = issue->address;
+    if (run->lineages != NULL)
+        event.lineage = run->lineages[issue->op - run->first_op];
+    return event;
+}
 
-        event.lineage = source != NULL ? *source : (Lineage){0};
-        return event;
+/* A drain reads what the gather that filled its register does. */
+static Event drain_event(const Run *run, const Issue *issue)
+{
+    Event event = {.key = issue->application, .op = issue->op, .kind = EVENT_LOAD};
+
+    for (unsigned i = 0; i < issue->info->operand_count && run->lineages != NULL; i++) {
+        const Operand *operand = &issue->info->operand[i];
+
+        if (operand->kind != OPERAND_REGISTER || operand->file != FILE_GVR || !operand->read)
+            continue;
+        const Event *gather = trace_load_of(run->stepper->trace, issue->operand[i]);
+
+        if (gather != NULL &&
+            op_info(run->stepper->machine, gather->op)->memory.kind == MEMORY_GATHER)
+            event.lineage = gather->lineage;
+        break;
     }
-    event.address = stepper->terms.arguments.at[stepper->terms.nodes.at[node_of(event.key)].first];
-    if (lineage)
-        event.lineage = lineage_of_address(stepper->machine, &state->lineage, issue->op);
     return event;
 }
 
@@ -214,102 +244,105 @@ static void feed(Stepper *stepper, const Issue *issue, Event *load)
 }
 
 /* Does the operation's events; *result starts as its application, and becomes what it reads. */
-static bool do_events(Stepper *stepper, State *state, const Issue *issue, Value *result)
+static bool do_events(const Run *run, const Issue *issue, Value *result)
 {
     const Opcode *info = issue->info;
     const MemoryKind kind = info->memory.kind;
     Value ignored = 0;
 
     if (info->traits & TRAIT_FENCE)
-        defer_change(stepper, make_event(stepper, issue->op, EVENT_FENCE, *result, 0));
+        defer_change(run, make_event(run, issue->op, EVENT_FENCE, *result, 0));
     if (info->action == ACTION_QUOTIENT || info->action == ACTION_REMAINDER) {
-        const Event divide = make_event(stepper, issue->op, EVENT_DIVIDE, *result, 0);
+        const Event divide = make_event(run, issue->op, EVENT_DIVIDE, *result, 0);
 
-        return happen(stepper, state, &divide, &ignored);
+        return happen(run, &divide, &ignored);
     }
+    if (kind == MEMORY_NONE && !(info->traits & TRAIT_DRAIN))
+        return true;
     if (kind == MEMORY_STORE || kind == MEMORY_SCATTER || kind == MEMORY_ATOMIC) {
-        Event store = memory_event(stepper, state, issue, EVENT_STORE);
+        Event store = access_event(run, issue, EVENT_STORE);
 
         store.value = issue->operand[0];
         if (kind == MEMORY_ATOMIC)
-            store.key = make_event(stepper, issue->op, EVENT_STORE, store.key, 0).key;
-        defer_change(stepper, store);
+            store.key = make_event(run, issue->op, EVENT_STORE, store.key, 0).key;
+        defer_change(run, store);
+        if (kind != MEMORY_ATOMIC && !(info->traits & TRAIT_DRAIN))
+            return true;
     }
-    if (kind != MEMORY_LOAD && kind != MEMORY_GATHER && kind != MEMORY_ATOMIC &&
-        !(info->traits & TRAIT_DRAIN))
-        return true;
-    Event load = memory_event(stepper, state, issue, EVENT_LOAD);
+    Event load =
+        kind == MEMORY_NONE ? drain_event(run, issue) : access_event(run, issue, EVENT_LOAD);
 
-    if (stepper->fold && state->side == BEFORE)
-        feed(stepper, issue, &load);
-    return happen(stepper, state, &load, result);
+    if (run->stepper->fold && run->state->side == BEFORE)
+        feed(run->stepper, issue, &load);
+    return happen(run, &load, result);
 }
 
-static Value advanced_base(Stepper *stepper, const Issue *issue)
+static Value advanced_base(Terms *terms, const Issue *issue)
 {
     const Memory *memory = &issue->info->memory;
     Value step = memory->step;
 
     if (memory->step_operand != NO_OPERAND)
-        step = step == 0 ? issue->operand[memory->step_operand]
-                         : terms_pair(&stepper->terms, NODE_CLAMP,
-                                      issue->operand[memory->step_operand], step);
-    return terms_add(&stepper->terms, issue->operand[memory->base_operand], step, 1);
+        step = step == 0
+                   ? issue->operand[memory->step_operand]
+                   : terms_pair(terms, NODE_CLAMP, issue->operand[memory->step_operand], step);
+    return terms_add(terms, issue->operand[memory->base_operand], step, 1);
 }
 
-static void write_results(Stepper *stepper, const Issue *issue, Value result)
+static void write_results(const Run *run, const Issue *issue, Value result)
 {
+    Stepper *stepper = run->stepper;
     const Memory *memory = &issue->info->memory;
     const bool advances =
         memory->kind != MEMORY_NONE && (memory->step != 0 || memory->step_operand != NO_OPERAND);
     unsigned ordinal = 0;
 
     ACCESS_EACH (access, stepper->machine, issue->op) {
-        const Reg reg = op_register(issue->op, access);
-
         if (!access->write)
             continue;
-        if (advances && access->operand == memory->base_operand) {
-            defer_write(stepper, reg, advanced_base(stepper, issue));
-            continue;
-        }
-        const Value value =
-            ordinal == 0 ? result : terms_pair(&stepper->terms, NODE_RESULT, result, ordinal);
+        const Reg reg = op_register(issue->op, access);
 
-        ordinal++;
-        if (regset_has(&stepper->sticky, reg))
-            defer_change(stepper, make_event(stepper, issue->op,
-                                             access->sticky ? EVENT_FLAGS_RAISE : EVENT_FLAGS_WRITE,
-                                             value, reg));
+        if (advances && access->operand == memory->base_operand)
+            defer_write(run, reg, advanced_base(&stepper->terms, issue));
+        else if (regset_has(&stepper->sticky, reg))
+            defer_change(run, make_event(run, issue->op,
+                                         access->sticky ? EVENT_FLAGS_RAISE : EVENT_FLAGS_WRITE,
+                                         result, reg));
+        else if (ordinal++ == 0)
+            defer_write(run, reg, result);
         else
-            defer_write(stepper, reg, value);
+            defer_write(run, reg, terms_pair(&stepper->terms, NODE_RESULT, result, ordinal));
     }
 }
 
-static bool issue_op(Stepper *stepper, State *state, Issue *issue)
+static bool issue_op(const Run *run, Issue *issue)
 {
+    Stepper *stepper = run->stepper;
+    Inputs inputs;
     Value result = 0;
 
-    read_operands(stepper, state, issue);
-    if (simple_result(stepper, state, issue, &result)) {
-        defer_write(stepper, issue->op->reg[0], result);
+    if (!read_inputs(run, issue, &inputs))
+        return false;
+    if (simple_result(run, issue, &result)) {
+        defer_write(run, issue->op->reg[0], result);
         return true;
     }
-    if (!apply(stepper, state, issue))
-        return false;
+    result = issue->application =
+        terms_apply(&stepper->terms, NODE_OPCODE + op_family(stepper->machine, issue->op),
+                    inputs.at, inputs.count);
     if (op_touches_everything(stepper->machine, issue->op))
         return true;
-    result = issue->application;
-    if (!do_events(stepper, state, issue, &result))
+    if (!do_events(run, issue, &result))
         return false;
-    write_results(stepper, issue, result);
+    write_results(run, issue, result);
     return true;
 }
 
 /* A barrier's inputs are all the registers, and so are its results. */
-static bool pass_barrier(Stepper *stepper, State *state, const Issue *issue)
+static bool pass_barrier(const Run *run, const Issue *issue)
 {
-    State untouched;
+    Stepper *stepper = run->stepper;
+    State *state = run->state, untouched;
     Value inputs[3 + 2 * REG_LIMIT] = {EVENT_BARRIER, issue->application, state->barrier};
     unsigned count = 3;
     const RegSet seen = liveness_before(stepper->machine, issue->op, 1, stepper->loop_state);
@@ -336,85 +369,71 @@ static bool pass_barrier(Stepper *stepper, State *state, const Issue *issue)
     state->barrier = event.key;
     state->written = (RegSet){0};
     state->counter = terms_pair(&stepper->terms, NODE_LOOP_STATE, event.key, state->counter);
-    return happen(stepper, state, &event, &inputs[0]);
+    return happen(run, &event, &inputs[0]);
 }
 
-static bool commit(Stepper *stepper, State *state, const Op *op)
+/* Ends a bundle, whose writes start at `first`. */
+static bool commit(const Run *run, const Op *op, uint32_t first)
 {
+    Deferred *deferred = run->deferred;
+    const Write *end = deferred->writes.at + deferred->writes.count;
     Value ignored = 0;
 
-    for (uint32_t i = 0; i < stepper->writes.count; i++) {
-        const Write *write = &stepper->writes.at[i];
-
-        state_write(state, write->reg, write->value);
-        if (regset_has(&stepper->machine->stack_pointer, write->reg))
-            defer_change(stepper, make_event(stepper, op, EVENT_STACK, write->value, 0));
-        if (stepper->logging)
-            VEC_PUSH(stepper->terms.arena, stepper->log, write->value);
+    for (const Write *write = deferred->writes.at + first; write < end; write++) {
+        state_write(run->state, write->reg, write->value);
+        if (regset_has(&run->stepper->machine->stack_pointer, write->reg))
+            defer_change(run, make_event(run, op, EVENT_STACK, write->value, 0));
     }
-    for (uint32_t i = 0; i < stepper->changes.count; i++)
-        if (!happen(stepper, state, &stepper->changes.at[i], &ignored))
+    for (uint32_t i = 0; i < deferred->changes.count; i++)
+        if (!happen(run, &deferred->changes.at[i], &ignored))
             return false;
     return true;
 }
 
-static void follow_lineage(Stepper *stepper, State *state, const Op *ops, unsigned count)
-{
-    for (unsigned i = 0; i < count; i++) {
-        const Issue issue = {.op = &ops[i], .info = op_info(stepper->machine, &ops[i])};
-        Lineage *filled = gather_of(stepper, state, &issue, true);
-
-        if (op_touches_everything(stepper->machine, &ops[i]))
-            memset(state->gathered, 0, sizeof state->gathered);
-        if (filled != NULL)
-            *filled = issue.info->memory.kind == MEMORY_GATHER
-                          ? lineage_of_address(stepper->machine, &state->lineage, &ops[i])
-                          : (Lineage){0};
-    }
-    lineage_step(stepper->machine, &state->lineage, ops, count);
-}
-
 /* Leaves in *control the operation that transfers control, if there is one. */
-static bool step_bundle(Stepper *stepper, State *state, const Op *ops, unsigned count,
-                        Issue *control)
+static bool step_bundle(const Run *run, const Op *ops, unsigned count, Issue *control)
 {
-    Issue issue, barrier = {0};
-    const Op *last = NULL;
+    const Machine *machine = run->stepper->machine;
+    const uint32_t first_write = run->deferred->writes.count;
+    Issue issue, barrier;
 
-    stepper->writes.count = stepper->changes.count = 0;
+    issue.op = barrier.op = NULL;
+    run->deferred->changes.count = 0;
     for (const Op *op = ops; op < ops + count; op++) {
-        if (op_is_nop(stepper->machine, op))
+        if (op_is_nop(machine, op))
             continue;
-        issue.op = last = op;
-        issue.info = op_info(stepper->machine, op);
-        if (!issue_op(stepper, state, &issue))
+        issue.op = op;
+        issue.info = op_info(machine, op);
+        if (!issue_op(run, &issue))
             return false;
         if (issue.info->traits & TRAIT_CONTROL)
             *control = issue;
-        if (!op_touches_everything(stepper->machine, op))
+        if (!op_touches_everything(machine, op))
             continue;
         /* No format holds two; the value that ties them together keeps both in the key. */
         if (barrier.op != NULL)
-            issue.application = terms_fresh(&stepper->terms);
+            issue.application = terms_fresh(&run->stepper->terms);
         barrier = issue;
     }
-    if (stepper->follow_lineage && state->side == BEFORE)
-        follow_lineage(stepper, state, ops, count);
-    return commit(stepper, state, last) &&
-           (barrier.op == NULL || pass_barrier(stepper, state, &barrier));
+    return commit(run, issue.op, first_write) &&
+           (barrier.op == NULL || pass_barrier(run, &barrier));
 }
 
-bool step_block(Stepper *stepper, State *state, BlockId id, Edges *edges)
+bool step_block(Stepper *stepper, State *state, BlockId id, const Lineage *lineages, Edges *edges)
 {
     const Program *program = stepper->pairing->program[state->side];
     const Block *block = &program->blocks.at[id];
     const Bundle *bundles = block_bundles(program, block);
-    Issue control = {0};
+    const Run run = {stepper, state, &stepper->deferred[state->side], bundle_ops(program, bundles),
+                     lineages};
+    Issue control;
 
+    control.op = NULL;
     state->block = id;
+    run.deferred->writes.count = 0;
+    VEC_RESERVE(stepper->terms.arena, run.deferred->writes, FIRST_WRITES);
     for (uint32_t i = 0; i < block->bundle_count; i++)
-        if (!step_bundle(stepper, state, bundle_ops(program, &bundles[i]), bundles[i].op_count,
-                         &control))
+        if (!step_bundle(&run, bundle_ops(program, &bundles[i]), bundles[i].op_count, &control))
             return false;
     edges_find(stepper, state, block, &control, edges);
     return true;

@@ -6,17 +6,13 @@
 #include "prove/facts.h"
 #include "prove/trace.h"
 
-enum { GATHER_LIMIT = 16 };
-
 typedef struct State {
     Side side;
     BlockId block;     /* The last one executed. */
     Value barrier;     /* The last one passed, or 0. */
     Value counter;     /* The repeats that a zero-overhead loop has still to make. */
     BlockId loop_head; /* Of the last loop instruction passed, or NONE. */
-    LineageState lineage;
-    Lineage gathered[GATHER_LIMIT]; /* By gather register: where its contents come from. */
-    RegSet written;                 /* Since the barrier or the start; only these have a `value`. */
+    RegSet written;    /* Since the barrier or the start; only these have a `value`. */
     Value value[REG_LIMIT];
 } State;
 
@@ -45,7 +41,12 @@ typedef struct Write {
     Value value;
 } Write;
 
-typedef VEC(Value) Values;
+/* What a side's block does besides reading. Every slot reads before any writes, so these take
+ * effect at the end of their bundle. */
+typedef struct Deferred {
+    VEC(Write) writes;  /* All of the last block's, in order. */
+    VEC(Event) changes; /* Of the bundle in hand. */
+} Deferred;
 
 typedef struct Stepper {
     const Pairing *pairing;
@@ -55,20 +56,23 @@ typedef struct Stepper {
     RegSet agreed;     /* These start out the same on both sides, and others as they please. */
     RegSet sticky;     /* Flags, which live in the trace instead. */
     RegSet loop_state; /* Empty unless the function looks at it. */
-    bool fold, follow_lineage;
+    bool fold;
     bool read_stray; /* AFTER has read a register that did not start out the same. */
-    bool logging;    /* Each value that is written goes to the log. */
-    Values log;
     Failure failure;
-    /* Of the bundle in hand. */
-    VEC(Write) writes;
-    VEC(Event) changes;
+    Deferred deferred[SIDE_COUNT]; /* BEFORE may run on in the midst of a bundle of AFTER. */
 } Stepper;
 
 void state_start(State *state, Side side, bool counter_agreed);
-Value state_read(Stepper *stepper, const State *state, unsigned reg);
+/* The value of a register that has not been written. */
+Value state_initial(Stepper *stepper, const State *state, unsigned reg);
 /* The members of `needed` that may hold different values in the two states. */
 RegSet state_suspects(const Stepper *stepper, const State *a, const State *b, RegSet needed);
+
+static inline Value state_read(Stepper *stepper, const State *state, unsigned reg)
+{
+    return regset_has(&state->written, reg) ? state->value[reg]
+                                            : state_initial(stepper, state, reg);
+}
 
 static inline void state_write(State *state, unsigned reg, Value value)
 {
@@ -78,7 +82,8 @@ static inline void state_write(State *state, unsigned reg, Value value)
 
 /* The operation's symbol plus its last immediate; for a literal load, the literal there. */
 Value step_symbol(Stepper *stepper, Side side, const Op *op);
-/* BEFORE adds to the trace, and never fails. AFTER fails if it departs from the trace. */
-bool step_block(Stepper *stepper, State *state, BlockId id, Edges *edges);
+/* BEFORE adds to the trace, and never fails; `lineages` has that of each operation's address, or is
+ * NULL. AFTER fails if it departs from the trace. */
+bool step_block(Stepper *stepper, State *state, BlockId id, const Lineage *lineages, Edges *edges);
 
 #endif

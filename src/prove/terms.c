@@ -1,13 +1,15 @@
 #include "prove/terms.h"
 
-enum { FIRST_BUCKETS = 256, FIRST_MADE = ENTRY_VARIABLES + 1 };
+enum { FIRST_BUCKETS = 1024, FIRST_MADE = ENTRY_VARIABLES + 1 };
+
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 Terms terms_create(Arena *arena)
 {
     Terms terms = {.arena = arena, .bucket_count = FIRST_BUCKETS};
 
     VEC_RESERVE(arena, terms.nodes, FIRST_MADE + FIRST_BUCKETS);
-    VEC_RESERVE(arena, terms.arguments, FIRST_BUCKETS);
+    VEC_RESERVE(arena, terms.arguments, (size_t)2 * FIRST_BUCKETS);
     memset(terms.nodes.at, 0, FIRST_MADE * sizeof(Node));
     terms.nodes.count = FIRST_MADE;
     terms.buckets = NEW(arena, uint32_t, FIRST_BUCKETS);
@@ -52,40 +54,54 @@ Value terms_fresh(Terms *terms)
     return make_value(id, 0);
 }
 
-static bool node_is(const Terms *terms, const Node *node, const Node *like, const Value *arguments)
+static bool same_values(const Value *a, const Value *b, unsigned count)
 {
-    return node->hash == like->hash && node->operation == like->operation &&
-           node->count == like->count &&
-           memcmp(terms->arguments.at + node->first, arguments, node->count * sizeof(Value)) == 0;
+    for (unsigned i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return false;
+    return true;
+}
+
+static inline Value apply(Terms *terms, unsigned operation, const Value *arguments, unsigned count)
+{
+    uint64_t mixed = operation * GOLDEN_RATIO;
+
+    for (unsigned i = 0; i < count; i++)
+        mixed = ((mixed << 23 | mixed >> 41) ^ arguments[i]) * GOLDEN_RATIO;
+    const uint32_t hash = (uint32_t)((mixed ^ mixed >> 32) * GOLDEN_RATIO >> 32);
+
+    for (uint32_t id = *bucket_of(terms, hash); id != 0; id = terms->nodes.at[id].next) {
+        const Node *node = &terms->nodes.at[id];
+
+        if (node->hash == hash && node->operation == operation && node->count == count &&
+            same_values(terms->arguments.at + node->first, arguments, count))
+            return make_value(id, 0);
+    }
+    if (terms->nodes.count - FIRST_MADE >= terms->bucket_count)
+        grow_buckets(terms);
+    VEC_RESERVE(terms->arena, terms->arguments, count);
+    VEC_RESERVE(terms->arena, terms->nodes, 1);
+    const uint32_t id = terms->nodes.count++, first = terms->arguments.count;
+    uint32_t newest = 0;
+
+    terms->arguments.count += count;
+    for (unsigned i = 0; i < count; i++) {
+        terms->arguments.at[first + i] = arguments[i];
+        newest = MAX(newest, terms->nodes.at[node_of(arguments[i])].newest);
+    }
+    terms->nodes.at[id] = (Node){(uint16_t)operation, (uint16_t)count, first, newest, hash, 0};
+    enter(terms, id);
+    return make_value(id, 0);
 }
 
 Value terms_apply(Terms *terms, unsigned operation, const Value *arguments, unsigned count)
 {
-    Node node = {(uint16_t)operation, (uint16_t)count, .first = terms->arguments.count};
-    uint64_t hash = operation;
-
-    for (unsigned i = 0; i < count; i++)
-        hash = ((hash << 23 | hash >> 41) ^ arguments[i]) * 0x9e3779b97f4a7c15U;
-    node.hash = (uint32_t)((hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 32);
-    for (uint32_t id = *bucket_of(terms, node.hash); id != 0; id = terms->nodes.at[id].next)
-        if (node_is(terms, &terms->nodes.at[id], &node, arguments))
-            return make_value(id, 0);
-
-    VEC_RESERVE(terms->arena, terms->arguments, count);
-    for (unsigned i = 0; i < count; i++) {
-        terms->arguments.at[terms->arguments.count++] = arguments[i];
-        node.newest = MAX(node.newest, terms->nodes.at[node_of(arguments[i])].newest);
-    }
-    if (terms->nodes.count - FIRST_MADE >= terms->bucket_count)
-        grow_buckets(terms);
-    VEC_PUSH(terms->arena, terms->nodes, node);
-    enter(terms, terms->nodes.count - 1);
-    return make_value(terms->nodes.count - 1, 0);
+    return apply(terms, operation, arguments, count);
 }
 
 Value terms_pair(Terms *terms, unsigned operation, Value a, Value b)
 {
-    return terms_apply(terms, operation, (const Value[]){a, b}, 2);
+    return apply(terms, operation, (const Value[]){a, b}, 2);
 }
 
 unsigned terms_parts(const Terms *terms, Value value, Value parts[SUM_LIMIT])
@@ -129,13 +145,10 @@ static Value seal(Terms *terms, Value value)
     return terms_pair(terms, NODE_SEALED, make_value(node_of(value), 0), 0);
 }
 
-Value terms_add(Terms *terms, Value a, Value b, uint32_t factor)
+Value terms_merge(Terms *terms, Value a, Value b, uint32_t factor)
 {
     const uint32_t constant = constant_of(a) + factor * constant_of(b);
     Value parts[2 * SUM_LIMIT];
-
-    if (node_of(b) == 0)
-        return make_value(node_of(a), constant);
     unsigned count = merge_parts(terms, a, b, factor, parts);
 
     if (count > SUM_LIMIT) {

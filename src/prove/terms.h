@@ -72,8 +72,16 @@ Value terms_fresh(Terms *terms);
 Value terms_apply(Terms *terms, unsigned operation, const Value *arguments, unsigned count);
 Value terms_pair(Terms *terms, unsigned operation, Value a, Value b);
 
+/* What terms_add does when b is no constant. */
+Value terms_merge(Terms *terms, Value a, Value b, uint32_t factor);
+
 /* a + factor * b */
-Value terms_add(Terms *terms, Value a, Value b, uint32_t factor);
+static inline Value terms_add(Terms *terms, Value a, Value b, uint32_t factor)
+{
+    return node_of(b) == 0 ? plus_constant(a, factor * constant_of(b))
+                           : terms_merge(terms, a, b, factor);
+}
+
 Value terms_subtract(Terms *terms, Value a, Value b);
 /* The variable times each part of the value. */
 Value terms_multiply(Terms *terms, Value variable, Value value);

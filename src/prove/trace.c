@@ -2,6 +2,7 @@
 
 /* How far back a load looks for a like load, and for a store that feeds it. */
 enum { REUSE_REACH = 2048, FEED_REACH = 256 };
+enum { FIRST_EVENTS = 256 };
 /* Keeps a file whose accesses have all moved a long way from taking quadratic time. */
 #define COMPARISON_LIMIT UINT64_C(400000000)
 
@@ -21,6 +22,16 @@ static const unsigned ordered_against[] = {
     [EVENT_FENCE] = MEMORY_ORDER,
     [EVENT_BARRIER] = MEMORY_ORDER | KIND(FLAGS_WRITE) | KIND(FLAGS_RAISE),
 };
+
+Trace trace_create(Arena *arena, Terms *terms, const Machine *machine, TraceOwner owner)
+{
+    Trace trace = {arena, terms, machine, .owner = owner};
+
+    VEC_RESERVE(arena, trace.events, FIRST_EVENTS);
+    VEC_RESERVE(arena, trace.ticks, FIRST_EVENTS);
+    VEC_RESERVE(arena, trace.chains, terms->nodes.capacity);
+    return trace;
+}
 
 static bool changes_something(EventKind kind)
 {
@@ -62,12 +73,9 @@ static bool addresses_apart(const Machine *machine, const Event *a, const Event 
     return true;
 }
 
-/* Whether the order of an event and a change can matter. */
-static bool conflict(Trace *trace, const Event *event, const Event *change)
+/* For two whose kinds are ordered against each other. */
+static bool may_clash(const Trace *trace, const Event *event, const Event *change)
 {
-    trace->comparisons++;
-    if (!(ordered_against[event->kind] >> change->kind & 1))
-        return false;
     if (event->kind == EVENT_BARRIER || change->kind == EVENT_BARRIER)
         return true;
     if (change->kind == EVENT_FLAGS_RAISE || change->kind == EVENT_FLAGS_WRITE)
@@ -75,20 +83,29 @@ static bool conflict(Trace *trace, const Event *event, const Event *change)
     if (change->kind != EVENT_STORE || (event->kind != EVENT_LOAD && event->kind != EVENT_STORE))
         return true;
     return !addresses_apart(trace->machine, event, change) &&
-           !trace->separates(trace->context, event->lineage, change->lineage);
+           !trace->owner.separates(trace->owner.context, event->lineage, change->lineage);
 }
 
-static Chain *chain_of(Trace *trace, Value key)
+/* Whether the order of an event and a change can matter. */
+static inline bool conflict(Trace *trace, const Event *event, const Event *change)
 {
-    const uint32_t count = trace->chains.count;
+    trace->comparisons++;
+    return (ordered_against[event->kind] >> change->kind & 1) && may_clash(trace, event, change);
+}
 
-    if (node_of(key) >= count) {
-        const uint32_t extra = node_of(key) + 64 - count;
+static void add_chains(Trace *trace, uint32_t node)
+{
+    const uint32_t extra = node + 256 - trace->chains.count;
 
-        VEC_RESERVE(trace->arena, trace->chains, extra);
-        memset(trace->chains.at + count, 0, extra * sizeof(Chain));
-        trace->chains.count += extra;
-    }
+    VEC_RESERVE(trace->arena, trace->chains, extra);
+    memset(trace->chains.at + trace->chains.count, 0, extra * sizeof(Chain));
+    trace->chains.count += extra;
+}
+
+static inline Chain *chain_of(Trace *trace, Value key)
+{
+    if (node_of(key) >= trace->chains.count)
+        add_chains(trace, node_of(key));
     return &trace->chains.at[node_of(key)];
 }
 
@@ -109,17 +126,31 @@ Value trace_record(Trace *trace, const Event *event)
 {
     Chain *chain = chain_of(trace, event->key);
     const uint32_t position = trace->events.count + 1;
-    Event recorded = *event;
+    const Value value = changes_something(event->kind) || event->value_known
+                            ? event->value
+                            : value_read(trace, event, chain->last);
 
-    if (!changes_something(event->kind) && !event->value_known)
-        recorded.value = value_read(trace, event, chain->last);
-    recorded.previous = chain->last;
-    recorded.next = 0;
+    VEC_PUSH(trace->arena, trace->events, *event);
+    Event *recorded = &trace->events.at[position - 1];
+
+    recorded->value = value;
+    recorded->previous = chain->last;
+    recorded->next = 0;
     *(chain->last == 0 ? &chain->first : &trace->events.at[chain->last - 1].next) = position;
     chain->last = position;
     trace->fences += event->kind == EVENT_FENCE;
-    VEC_PUSH(trace->arena, trace->events, recorded);
-    return recorded.value;
+    trace->kinds |= 1U << event->kind;
+    return value;
+}
+
+const Event *trace_load_of(const Trace *trace, Value value)
+{
+    const uint32_t count = trace->events.count;
+
+    for (uint32_t i = count; i-- > count - MIN(count, REUSE_REACH);)
+        if (trace->events.at[i].kind == EVENT_LOAD && trace->events.at[i].value == value)
+            return &trace->events.at[i];
+    return NULL;
 }
 
 const Event *trace_feeding_store(Trace *trace, const Event *load)
@@ -202,35 +233,49 @@ static const Event *next_of_kind(const Trace *trace, EventKind kind)
     return NULL;
 }
 
+/* The like event after the one at `position` (0 for the first), as 1 + its index; or 0. */
+static uint32_t next_like(Trace *trace, Value key, uint32_t position)
+{
+    uint32_t next = 0;
+
+    do
+        next = position != 0 ? trace->events.at[position - 1].next : chain_of(trace, key)->first;
+    while (next == 0 && trace->owner.run_on(trace->owner.context));
+    return next;
+}
+
 /* Like events are matched in their order, which keeps the search short and loses nothing. */
 const Event *trace_match(Trace *trace, EventKind kind, Value key, Mismatch *mismatch)
 {
-    const Chain chain = *chain_of(trace, key);
-    const Event *events = trace->events.at, *blocker = NULL;
+    const uint32_t last_done = chain_of(trace, key)->last_done;
+    uint32_t blocker = NONE;
 
     if (trace->comparisons > COMPARISON_LIMIT) {
         *mismatch = (Mismatch){NULL, "too many accesses have moved too far"};
         return NULL;
     }
-    for (uint32_t at = chain.last_done ? events[chain.last_done - 1].next : chain.first; at != 0;
-         at = events[at - 1].next) {
-        const Event *early = overtaken(trace, at - 1);
-        const Event *found = early != NULL ? early : overtaking(trace, at - 1);
+    for (uint32_t at = last_done; (at = next_like(trace, key, at)) != 0;) {
+        const bool ordered = ordered_against[kind] & trace->kinds;
+        const Event *early = ordered ? overtaken(trace, at - 1) : NULL;
+        const Event *found = early != NULL || !ordered ? early : overtaking(trace, at - 1);
 
         if (found == NULL) {
             trace_tick(trace, at - 1);
-            return &events[at - 1];
+            return &trace->events.at[at - 1];
         }
-        blocker = blocker != NULL ? blocker : found;
+        blocker = blocker != NONE ? blocker : (uint32_t)(found - trace->events.at);
         if (early != NULL)
             break;
     }
-    if (chain.last_done != 0 && !trace_requires(trace, &events[chain.last_done - 1]) &&
-        overtaking(trace, chain.last_done - 1) == NULL)
-        return &events[chain.last_done - 1];
-    if (blocker != NULL)
-        *mismatch = (Mismatch){blocker, "this has changed places with an operation that it may "
-                                        "depend on, or that operation is gone"};
+    const Event *events = trace->events.at;
+
+    if (last_done != 0 && !trace_requires(trace, &events[last_done - 1]) &&
+        overtaking(trace, last_done - 1) == NULL)
+        return &events[last_done - 1];
+    if (blocker != NONE)
+        *mismatch =
+            (Mismatch){&events[blocker], "this has changed places with an operation that it may "
+                                         "depend on, or that operation is gone"};
     else
         *mismatch = (Mismatch){next_of_kind(trace, kind), novelty(kind)};
     return NULL;

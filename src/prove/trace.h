@@ -47,21 +47,26 @@ typedef struct Progress {
     uint32_t high;    /* No event from this on is done. */
 } Progress;
 
-/* Returns whether a `noalias` annotation keeps the two apart. */
-typedef bool Separates(void *context, Lineage a, Lineage b);
+/* What the trace asks of its owner. */
+typedef struct TraceOwner {
+    void *context;
+    /* Returns whether a `noalias` annotation keeps the two apart. */
+    bool (*separates)(void *context, Lineage a, Lineage b);
+    /* Lets BEFORE record more events; false if it has none left. */
+    bool (*run_on)(void *context);
+} TraceOwner;
 
-/* Start one by setting the fields down to `context`. */
 typedef struct Trace {
     Arena *arena;
     Terms *terms;
     const Machine *machine;
-    Separates *separates;
-    void *context;
+    TraceOwner owner;
     VEC(Event) events;
     VEC(Chain) chains; /* By the key's node. */
     VEC(Tick) ticks;
     Progress progress;
     uint32_t fences;
+    unsigned kinds; /* A bit for each kind that has ever been recorded. */
     uint64_t comparisons;
 } Trace;
 
@@ -70,11 +75,15 @@ typedef struct Mismatch {
     const char *reason;
 } Mismatch;
 
+Trace trace_create(Arena *arena, Terms *terms, const Machine *machine, TraceOwner owner);
+
 /* BEFORE does the event. Returns the value that it reads: that of a like event if nothing between
  * them can have changed it, and otherwise a new variable. */
 Value trace_record(Trace *trace, const Event *event);
 /* The scalar store whose very bytes a load would read next, or NULL. */
 const Event *trace_feeding_store(Trace *trace, const Event *load);
+/* The last of the recent loads that read this value, or NULL. */
+const Event *trace_load_of(const Trace *trace, Value value);
 /* AFTER does the event with this kind and key. Returns BEFORE's, or NULL and the mismatch. */
 const Event *trace_match(Trace *trace, EventKind kind, Value key, Mismatch *mismatch);
 /* Marks an event as done, unchecked. */

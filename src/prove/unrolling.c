@@ -16,6 +16,23 @@ bool loop_edges(const Edges *edges, BlockId body, Edge *repeat, Edge *exit)
     return repeat->block == body && exit->block != body && repeat->fact_count == 1;
 }
 
+/* Of the iteration that has just been executed. */
+static void note_values(Walk *walk, Unrolling *loop, const State *head)
+{
+    const RegSet *live = &walk->prover->cuts.liveness->in[loop->body];
+    const Deferred *deferred = &walk->stepper.deferred[BEFORE];
+
+    VEC_RESERVE(loop->arena, loop->values, REG_LIMIT + deferred->writes.count);
+    Value *value = loop->values.at + loop->values.count;
+
+    /* What is dead at the head counts as 0, as it would only lead the guessing astray. */
+    REGSET_EACH (reg, &loop->writes)
+        *value++ = regset_has(live, reg) ? state_read(&walk->stepper, head, reg) : 0;
+    for (uint32_t i = 0; i < deferred->writes.count; i++)
+        *value++ = deferred->writes.at[i].value;
+    loop->values.count = (uint32_t)(value - loop->values.at);
+}
+
 static bool add_iteration(Walk *walk, Unrolling *loop)
 {
     Stepper *stepper = &walk->stepper;
@@ -24,20 +41,12 @@ static bool add_iteration(Walk *walk, Unrolling *loop)
     Edges edges;
     Edge repeat;
 
-    stepper->log.count = 0;
-    stepper->logging = true;
-    step_block(stepper, state, loop->body, &edges);
-    stepper->logging = false;
+    step_block(stepper, state, loop->body,
+               addresses_in(&walk->prover->addresses, loop->body, &loop->lineage), &edges);
     if (!loop_edges(&edges, loop->body, &repeat, &last->exit) ||
         state->barrier != last->head->barrier)
         return false;
-    /* What is dead at the head counts as 0, as it would only lead the guessing astray. */
-    const RegSet *live = &walk->prover->cuts.liveness->in[loop->body];
-    REGSET_EACH (reg, &loop->writes)
-        VEC_PUSH(loop->arena, loop->values,
-                 regset_has(live, reg) ? state_read(stepper, last->head, reg) : 0);
-    for (uint32_t i = 0; i < stepper->log.count; i++)
-        VEC_PUSH(loop->arena, loop->values, stepper->log.at[i]);
+    note_values(walk, loop, last->head);
     last->repeats = repeat.when[0];
     state->counter = repeat.counter;
     VEC_PUSH(loop->arena, loop->iterations, (Iteration){.head = state});
@@ -53,7 +62,6 @@ bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *hea
 
     for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
         op_add_effects(program->machine, &program->ops.at[op], &effects);
-    walk_enter_lineage(walk, first, body);
     *loop = (Unrolling){arena,
                         body,
                         effects.writes,
@@ -61,6 +69,8 @@ bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *hea
                         .running = 1,
                         .first_event = walk->stepper.trace->events.count,
                         .first_node = walk->stepper.terms.nodes.count};
+    addresses_enter(&walk->prover->addresses, body, walk->stepper.trace, &loop->lineage);
+    VEC_RESERVE(arena, loop->iterations, LEAD_LIMIT);
     VEC_PUSH(arena, loop->iterations, (Iteration){.head = first});
     if ((block->loop_head == body && head->loop_head != body) || !add_iteration(walk, loop))
         return walk_fail(walk, body, NONE,
@@ -73,8 +83,14 @@ bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *hea
 
 void unrolling_extend(Walk *walk, uint32_t iterations)
 {
+    walk->loop->reach = MAX(walk->loop->reach, iterations);
     while (walk->loop->iterations.count <= iterations)
         add_iteration(walk, walk->loop);
+}
+
+bool unrolling_run_on(Walk *walk)
+{
+    return walk->loop->iterations.count <= walk->loop->reach && add_iteration(walk, walk->loop);
 }
 
 uint32_t unrolling_touched(const Walk *walk)
@@ -89,14 +105,15 @@ void unrolling_prepare(Walk *walk, BlockId after)
 {
     const Program *program = program_of(walk, AFTER);
     const Block *block = &program->blocks.at[after];
-    const uint32_t body_size = MAX(1, walk->loop->value_count / 8);
-    uint32_t ops = 0;
+    Unrolling *loop = walk->loop;
+    const uint32_t body_size = MAX(1, loop->value_count / 8);
+    const uint32_t ops = block_end_op(program, block) - block_first_op(program, block);
 
     /* A prologue starts an iteration for each stage, with as little as one operation each. Larger
      * bodies come with larger stages, and would be slow to unroll that far. */
-    for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
-        ops += !op_is_nop(program->machine, &program->ops.at[op]);
-    unrolling_extend(walk, unrolling_touched(walk) + 2 + MIN(ops / body_size, LEAD_LIMIT));
+    const uint32_t reach = unrolling_touched(walk) + 2 + MIN(ops / body_size, LEAD_LIMIT);
+
+    loop->reach = MAX(loop->reach, reach);
 }
 
 void unrolling_want(Walk *walk, uint32_t iterations)
@@ -157,7 +174,7 @@ bool unrolling_close(Walk *walk, const State *after, BlockId block, bool *proved
     const Unrolling *loop = walk->loop;
     Trace *trace = walk->stepper.trace;
     const uint32_t least = MAX(1, unrolling_touched(walk));
-    const uint32_t limit = MIN(loop->iterations.count, least + LEAD_LIMIT);
+    const uint32_t limit = MIN(loop->reach + 1, least + LEAD_LIMIT);
     uint32_t count = least;
 
     if (walk_stops_at(walk, BEFORE, loop->iterations.at[0].exit.block))
@@ -215,14 +232,13 @@ static bool agree_after_some(Walk *walk, uint32_t least, bool goes_on, const Sta
         return true;
     const Failure failure = walk->stepper.failure;
 
-    const uint32_t last = unrolling_touched(walk) == 0
-                              ? LEAD_LIMIT
-                              : MIN(first + LEAD_LIMIT, loop->iterations.count - 1);
+    const uint32_t last =
+        unrolling_touched(walk) == 0 ? LEAD_LIMIT : MIN(first + LEAD_LIMIT, loop->reach);
 
     for (uint32_t count = first + 1; count <= last; count++) {
+        unrolling_extend(walk, count);
         if (trace_first_undone(walk->stepper.trace, loop->first_event + count * loop->event_count))
             break;
-
         if (agree_after(walk, count, goes_on, after, edge))
             return true;
     }
@@ -270,11 +286,10 @@ bool unrolling_meet_loop(Walk *walk, const State *after, const Edge *edge)
     if (passes == PEEL_LIMIT)
         return false;
     const Failure failure = walk->stepper.failure;
-    State state = *after;
 
     loop->kernel = edge->block;
     loop->peeled = passes + 1;
-    const bool proved = walk_run_after(walk, &state, edge->block);
+    const bool proved = walk_run_after(walk, after, edge->block);
 
     loop->kernel = kernel;
     loop->peeled = peeled;

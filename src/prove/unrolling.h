@@ -22,10 +22,12 @@ struct Unrolling {
     BlockId kernel;            /* The last loop of AFTER that was met, */
     uint32_t peeled;           /* and how many of its passes have been executed one by one. */
     uint32_t running;          /* How many are known to run. */
+    uint32_t reach;            /* How many AFTER may ask for. */
     uint32_t first_event, event_count; /* Each iteration has as many events, */
     uint32_t value_count;              /* and as many values: */
-    Values values;       /* those of `writes` at its head, and then each that it writes. */
+    VEC(Value) values;   /* those of `writes` at its head, and then each that it writes. */
     uint32_t first_node; /* Variables from this one on stand for what the loop reads. */
+    LineageState lineage;
 };
 
 /* Makes the loop the walk's, while AFTER catches up. */
@@ -34,7 +36,9 @@ bool unrolling_open(Walk *walk, const State *head, BlockId body);
 bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *head, BlockId body);
 /* These work on the walk's loop. */
 void unrolling_extend(Walk *walk, uint32_t iterations);
-/* Extends it far enough for a block of AFTER. */
+/* Extends it by an iteration, unless that is out of reach. */
+bool unrolling_run_on(Walk *walk);
+/* Puts in reach all that a block of AFTER can start. */
 void unrolling_prepare(Walk *walk, BlockId after);
 /* How many iterations it takes to hold every event that AFTER has done. */
 uint32_t unrolling_touched(const Walk *walk);

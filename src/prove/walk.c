@@ -18,12 +18,20 @@ void walk_assume(Walk *walk, const Annotation *annotation)
 static bool separates(void *context, Lineage a, Lineage b)
 {
     Walk *walk = context;
-    const Annotation *annotation =
-        walk->means & MEANS_NOALIAS ? lineages_separate(&walk->prover->lineages, a, b) : NULL;
+    const Annotation *annotation = walk->means & MEANS_NOALIAS
+                                       ? lineages_separate(&walk->prover->addresses.lineages, a, b)
+                                       : NULL;
 
     if (annotation != NULL)
         walk_assume(walk, annotation);
     return annotation != NULL;
+}
+
+static bool run_on(void *context)
+{
+    Walk *walk = context;
+
+    return walk->loop != NULL && unrolling_run_on(walk);
 }
 
 Walk *walk_create(Prover *prover)
@@ -40,7 +48,8 @@ Walk *walk_create(Prover *prover)
                               &walk->trace,
                               .sticky = prover->sticky,
                               .loop_state = prover->loop_state};
-    walk->trace = (Trace){arena, &walk->stepper.terms, machine, separates, .context = walk};
+    walk->trace =
+        trace_create(arena, &walk->stepper.terms, machine, (TraceOwner){walk, separates, run_on});
     return walk;
 }
 
@@ -98,10 +107,35 @@ static bool may_execute(Walk *walk, Side side, BlockId block)
            walk_fail(walk, before, after, "this code is protected, and differs");
 }
 
-bool walk_run_after(Walk *walk, State *after, BlockId block)
+static bool try_step(Walk *walk, const State *from, BlockId block, State *to, Edges *edges)
 {
-    Edges edges;
+    *to = *from;
+    return step_block(&walk->stepper, to, block, NULL, edges);
+}
 
+bool walk_step_after(Walk *walk, const State *from, BlockId block, State *to, Edges *edges)
+{
+    const Progress progress = walk->stepper.trace->progress;
+    const uint32_t assumed = walk->annotations.count;
+
+    if (try_step(walk, from, block, to, edges))
+        return true;
+    /* The attempt has failed without `noalias`. Going on with it spares starting again. */
+    if (!(walk->prover->means & ~walk->means & MEANS_NOALIAS) || impossible(walk))
+        return false;
+    trace_rewind(walk->stepper.trace, progress);
+    walk->means |= MEANS_NOALIAS;
+    if (try_step(walk, from, block, to, edges))
+        return true;
+    walk->means &= ~(unsigned)MEANS_NOALIAS;
+    walk->annotations.count = assumed;
+    return false;
+}
+
+bool walk_run_after(Walk *walk, const State *after, BlockId block)
+{
+    State state;
+    Edges edges;
     bool proved = false;
 
     walk->arrival[BEFORE] =
@@ -112,30 +146,29 @@ bool walk_run_after(Walk *walk, State *after, BlockId block)
         if (unrolling_close(walk, after, block, &proved))
             return proved;
     }
-    if (!may_execute(walk, AFTER, block) || !step_block(&walk->stepper, after, block, &edges))
+    if (!may_execute(walk, AFTER, block) || !walk_step_after(walk, after, block, &state, &edges))
         return false;
     for (unsigned i = 0; i < edges.count; i++)
-        if (!walk_follow(walk, after, &edges.at[i]))
+        if (!walk_follow(walk, &state, &edges.at[i]))
             return false;
     return true;
 }
 
-static bool go_on(Walk *walk, const State *from, const Edge *edge)
+static bool go_on(Walk *walk, State *after, const Edge *edge)
 {
-    State after = *from;
-
     const bool repeats = block_repeats(program_of(walk, AFTER), edge->block);
 
     /* An impossible path is given up before it runs into a loop, or past a guard against one. */
-    if ((repeats || (walk->loop == NULL && edge->fact_count > 0)) && impossible(walk))
+    if ((repeats ? edge->block != walk->twin : walk->loop == NULL && edge->fact_count > 0) &&
+        impossible(walk))
         return true;
-    after.counter = edge->counter;
+    after->counter = edge->counter;
     if (walk->loop != NULL && repeats)
-        return unrolling_meet_loop(walk, &after, edge);
-    return walk_run_after(walk, &after, edge->block);
+        return unrolling_meet_loop(walk, after, edge);
+    return walk_run_after(walk, after, edge->block);
 }
 
-bool walk_follow(Walk *walk, const State *after, const Edge *edge)
+bool walk_follow(Walk *walk, State *after, const Edge *edge)
 {
     const uint32_t fact_count = walk->facts.count;
     const Progress progress = walk->stepper.trace->progress;
@@ -157,28 +190,10 @@ bool walk_follow(Walk *walk, const State *after, const Edge *edge)
 bool walk_catch_up(Walk *walk)
 {
     const Progress progress = walk->stepper.trace->progress;
-    State after = *walk->after;
-    const bool proved = walk_run_after(walk, &after, walk->after_block);
+    const bool proved = walk_run_after(walk, walk->after, walk->after_block);
 
     trace_rewind(walk->stepper.trace, progress);
     return proved;
-}
-
-void walk_enter_lineage(Walk *walk, State *before, BlockId block)
-{
-    const Program *program = program_of(walk, BEFORE);
-    const bool own = program->blocks.at[block].function == walk->prover->cuts.function;
-    Trace *trace = walk->stepper.trace;
-
-    if (!walk->stepper.follow_lineage)
-        return;
-    before->lineage = own ? lineages_at(&walk->prover->lineages, block) : (LineageState){0};
-    /* An annotation that is passed again names new values. */
-    if (block_annotation(program, block, ANNOTATION_NOALIAS) != NULL) {
-        memset(before->gathered, 0, sizeof before->gathered);
-        for (uint32_t i = 0; i < trace->events.count; i++)
-            trace->events.at[i].lineage.based_on = 0;
-    }
 }
 
 /* Leaves out the way round a loop that `trips` says is never skipped. */
@@ -261,8 +276,11 @@ static bool run_before(Walk *walk, State *before, BlockId block)
         return false;
     if (is_open_loop(walk, before, block))
         return unrolling_open(walk, before, block);
-    walk_enter_lineage(walk, before, block);
-    step_block(&walk->stepper, before, block, &edges);
+    Addresses *addresses = &walk->prover->addresses;
+    LineageState lineage;
+
+    addresses_enter(addresses, block, walk->stepper.trace, &lineage);
+    step_block(&walk->stepper, before, block, addresses_in(addresses, block, &lineage), &edges);
     trust_trips(walk, block, &edges);
     bool all_stop = edges.count > 1;
 
@@ -283,14 +301,10 @@ static bool attempt(Walk *walk, unsigned means)
     Stepper *stepper = &walk->stepper;
     State before, after;
 
-    if ((means & MEANS_NOALIAS) && prover->lineages.program == NULL)
-        prover->lineages =
-            lineages_compute(prover->cuts.arena, program_of(walk, BEFORE), prover->cuts.function);
     trace_truncate(&walk->trace, 0);
     terms_clear(&stepper->terms);
     stepper->agreed = prover->cuts.liveness->in[walk->start[BEFORE]];
     stepper->fold = means & MEANS_FOLDING;
-    stepper->follow_lineage = means & MEANS_NOALIAS;
     stepper->read_stray = walk->used_abi = false;
     walk->means = means;
     walk->blocks_left = BLOCK_LIMIT;
@@ -304,6 +318,9 @@ static bool attempt(Walk *walk, unsigned means)
     const bool proved = run_before(walk, &before, walk->start[BEFORE]);
 
     walk->after = NULL;
+    /* A search that found a return is forgotten with the attempt, and must be made again. */
+    if (!proved && walk->used_abi)
+        prover->cuts.unequal = NULL;
     return proved;
 }
 

@@ -3,6 +3,7 @@
 #ifndef PROVE_WALK_H
 #define PROVE_WALK_H
 
+#include "prove/addresses.h"
 #include "prove/cuts.h"
 #include "prove/step.h"
 
@@ -20,7 +21,7 @@ typedef struct Prover {
     Proof *proof;
     unsigned means; /* Those that could help. */
     RegSet sticky, loop_state;
-    Lineages lineages; /* Once `program` is set. */
+    Addresses addresses;
 } Prover;
 
 typedef struct Unrolling Unrolling;
@@ -58,10 +59,12 @@ bool walk_prove(Walk *walk, BlockId before, BlockId after);
 
 /* Whether a walk ends on coming to the block. */
 bool walk_stops_at(const Walk *walk, Side side, BlockId block);
-/* Follows AFTER along an edge, to the end of every path. */
-bool walk_follow(Walk *walk, const State *after, const Edge *edge);
+/* Follows AFTER along an edge, to the end of every path. The state may get the edge's counter. */
+bool walk_follow(Walk *walk, State *after, const Edge *edge);
+/* Executes a block of AFTER, from one state into another. */
+bool walk_step_after(Walk *walk, const State *from, BlockId block, State *to, Edges *edges);
 /* Executes a block of AFTER, and follows each edge. */
-bool walk_run_after(Walk *walk, State *after, BlockId block);
+bool walk_run_after(Walk *walk, const State *after, BlockId block);
 /* Runs AFTER from where it waits. */
 bool walk_catch_up(Walk *walk);
 /* BEFORE leaves its loop by the edge and runs on, while AFTER waits at the block. */
@@ -77,7 +80,6 @@ bool walk_all_done(Walk *walk, uint32_t end, BlockId after);
 bool walk_prove_goals(Walk *walk);
 /* Records a failure at the start of the blocks, which may be NONE. Returns false. */
 bool walk_fail(Walk *walk, BlockId before, BlockId after, const char *reason);
-void walk_enter_lineage(Walk *walk, State *before, BlockId block);
 void walk_assume(Walk *walk, const Annotation *annotation);
 
 static inline const Program *program_of(const Walk *walk, Side side)

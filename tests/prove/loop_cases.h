@@ -110,6 +110,11 @@ static const Case loop_cases[] = {
     {GLOBAL COUNTED, GLOBAL SUM("loop"), "a"},
     {GLOBAL COUNTED, GLOBAL SUM("loopnez"), NEVER},
     {COUNTED, SUM("loop"), NEVER},
+    /* The ABI is listed although an attempt that failed was the first to need it. */
+    {GLOBAL "loopnez a2, .Le / extui a5, a6, 0, 8 / s32i a5, a3, 0 / .Le:" FREE,
+     GLOBAL "movi a10, 255 / beqz a2, .Le / and a5, a6, a10 / loop a2, .Le / s32i a5, a3, 0 /"
+            ".Le:" FREE,
+     "a"},
     /* A value that settles after one iteration, and a bound that is a multiple of 128 away. */
     {"loopnez a2, .Le / sub a5, a4, a7 / mov a7, a4 / add a6, a6, a5 / s32i a6, a3, 0 / .Le:" FREE,
      "beqz a2, .Le / sub a5, a4, a7 / mov a7, a4 / add a6, a6, a5 / addi a8, a2, -1 /"
