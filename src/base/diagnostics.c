@@ -1,7 +1,6 @@
 #include "base/diagnostics.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #define RULE_ROW(constant, name, summary) {name, summary},
 static const struct {
@@ -21,7 +20,7 @@ const char *rule_summary(Rule rule)
 Rule rule_named(const char *name, size_t length)
 {
     for (unsigned rule = 0; rule < RULE_COUNT; rule++)
-        if (strlen(rules[rule].name) == length && !strncasecmp(rules[rule].name, name, length))
+        if (text_is_word(name, length, rules[rule].name))
             return (Rule)rule;
     return RULE_COUNT;
 }

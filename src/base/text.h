@@ -47,6 +47,20 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+static inline char lower_case(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
+/* Whether the bytes spell the word, in any case. */
+static inline bool text_is_word(const char *bytes, size_t length, const char *word)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!word[i] || (word[i] != bytes[i] && lower_case(word[i]) != lower_case(bytes[i])))
+            return false;
+    return word[length] == '\0';
+}
+
 /* Insertions, deletions, changes and swaps between two words, for suggesting the nearest. */
 unsigned edit_distance(const char *a, size_t a_length, const char *b, size_t b_length);
 

@@ -9,17 +9,6 @@
     (RULE_BIT(RULE_H1) | RULE_BIT(RULE_H2) | RULE_BIT(RULE_H3) | RULE_BIT(RULE_H4) |               \
      RULE_BIT(RULE_STALL))
 
-/* What an opcode's presence calls for. */
-typedef enum Interest {
-    INTEREST_KNOWN = 1 << 0, /* The other bits have been worked out. */
-    INTEREST_ALONE = 1 << 1, /* It can break a rule of bundles all by itself. */
-    INTEREST_LOOP = 1 << 2,
-    INTEREST_STREAM = 1 << 3,
-    INTEREST_CHAIN = 1 << 4,
-    INTEREST_MEMORY = 1 << 5,
-    INTEREST_CROSSING = 1 << 6, /* Not of an opcode: a slot reads what another writes. */
-} Interest;
-
 typedef struct Lane {
     Diagnostics diagnostics;
     uint8_t interest[OPCODE_LIMIT];
@@ -50,6 +39,9 @@ static unsigned opcode_interest(const Checker *checker, const Opcode *info)
             interest |= INTEREST_ALONE;
         written_files |= 1U << operand->file;
     }
+    if (info->action == ACTION_CALL || info->action == ACTION_RETURN ||
+        info == &checker->machine->opcodes[OPCODE_UNKNOWN])
+        interest |= INTEREST_EXIT;
     return interest | (written_files >> FILE_WVEC & 1 ? INTEREST_CHAIN : 0) |
            (info->action == ACTION_LOOP ? INTEREST_LOOP : 0) |
            (info->stream != STREAM_NONE ? INTEREST_STREAM : 0) |
@@ -89,7 +81,7 @@ static unsigned check_block(const Checker *checker, uint8_t *interests, BlockId 
         }
         if ((bundle->flags & BUNDLE_BRACED) || (interest & INTEREST_ALONE))
             interest |= check_bundle(checker, bundle);
-        found |= interest;
+        found |= interest | (bundle->flags & BUNDLE_INVALID ? INTEREST_EXIT : 0U);
     }
     return found;
 }
@@ -107,11 +99,12 @@ static void check_territory(void *context, uint32_t item, Worker *worker)
         job->lanes[worker->number]->diagnostics = (Diagnostics){worker->keep, .limit = job->limit};
     }
     Lane *lane = worker->state;
-    const Checker checker = {worker->scratch, program,    program->machine,
-                             territory,       job->rules, &lane->diagnostics};
+    uint8_t *interests = NEW_RAW(worker->scratch, uint8_t, territory.block_count);
+    const Checker checker = {worker->scratch,    program,  program->machine, territory, job->rules,
+                             &lane->diagnostics, interests};
 
     for (BlockId block = first; block <= last; block++)
-        found |= check_block(&checker, lane->interest, block);
+        found |= interests[block - first] = (uint8_t)check_block(&checker, lane->interest, block);
     if (job->rules & STALL_RULES)
         check_stalls(&checker,
                      job->timing ? job->timing

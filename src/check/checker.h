@@ -4,6 +4,18 @@
 
 #include "check/check.h"
 
+/* What an opcode's presence calls for. */
+typedef enum Interest {
+    INTEREST_KNOWN = 1 << 0, /* The other bits have been worked out. */
+    INTEREST_ALONE = 1 << 1, /* It can break a rule of bundles all by itself. */
+    INTEREST_LOOP = 1 << 2,
+    INTEREST_STREAM = 1 << 3,
+    INTEREST_CHAIN = 1 << 4,
+    INTEREST_MEMORY = 1 << 5,
+    INTEREST_CROSSING = 1 << 6, /* Not of an opcode: a slot reads what another writes. */
+    INTEREST_EXIT = 1 << 7,     /* It calls, returns, or is not understood. */
+} Interest;
+
 typedef struct Checker {
     Arena *scratch;
     const Program *program;
@@ -11,6 +23,7 @@ typedef struct Checker {
     Territory territory;
     uint32_t rules; /* RULE_BITs of those to run. */
     Diagnostics *diagnostics;
+    const uint8_t *interests; /* By block of the territory: the Interest of all that is in it. */
 } Checker;
 
 static inline bool checker_runs(const Checker *checker, Rule rule)

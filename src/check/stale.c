@@ -24,31 +24,32 @@ static void defined_start(void *context, BlockId block, void *state)
                            : REGSET_ALL;
 }
 
-static RegSet defined_after(const Program *program, const Bundle *bundle, RegSet defined)
+static void define_results(const Program *program, const Bundle *bundle, RegSet *defined)
 {
     const Machine *machine = program->machine;
     const Op *ops = bundle_ops(program, bundle);
+    bool opaque = bundle->flags & BUNDLE_INVALID;
 
-    for (const Op *op = ops; op < ops + bundle->op_count; op++) {
+    for (const Op *op = ops; op < ops + bundle->op_count && !opaque; op++) {
         if (op_info(machine, op)->action == ACTION_ENTER)
-            defined = regset_minus(defined, machine->windowed_scratch);
-        else if (op_touches_everything(machine, op))
-            return REGSET_ALL;
+            *defined = regset_minus(*defined, machine->windowed_scratch);
+        else
+            opaque = op_touches_everything(machine, op);
         ACCESS_EACH (access, machine, op)
             if (access->write)
-                regset_add(&defined, op_register(op, access));
+                regset_add(defined, op_register(op, access));
     }
-    return (bundle->flags & BUNDLE_INVALID) ? REGSET_ALL : defined;
+    if (opaque)
+        *defined = REGSET_ALL;
 }
 
 static void defined_step(void *context, BlockId id, void *state)
 {
     const Program *program = ((const Reaching *)context)->checker->program;
     const Block *block = &program->blocks.at[id];
-    RegSet *defined = state;
 
     for (uint32_t i = 0; i < block->bundle_count; i++)
-        *defined = defined_after(program, &block_bundles(program, block)[i], *defined);
+        define_results(program, &block_bundles(program, block)[i], state);
 }
 
 static bool defined_join(void *into, const void *from)
@@ -98,6 +99,20 @@ static void check_bundle(const Checker *checker, const Bundle *bundle, RegSet de
     }
 }
 
+static void check_block(const Checker *checker, BlockId id, RegSet defined)
+{
+    const Block *block = &checker->program->blocks.at[id];
+    const Bundle *bundle = block_bundles(checker->program, block);
+
+    for (uint32_t i = 0; i < block->bundle_count; i++, bundle++) {
+        const RegSet before = defined;
+
+        define_results(checker->program, bundle, &defined);
+        if (bundle->op_count > 1 && !regset_equal(before, defined))
+            check_bundle(checker, bundle, before);
+    }
+}
+
 void check_stale_reads(const Checker *checker)
 {
     static const Flow flow = {sizeof(RegSet), defined_start, defined_step, defined_join};
@@ -108,17 +123,7 @@ void check_stale_reads(const Checker *checker)
         reaching.lasting = regset_minus(reaching.lasting, checker->machine->files[file].members);
     const RegSet *before =
         flow_solve(checker->scratch, program, &checker->territory, &flow, &reaching);
-    for (uint32_t index = 0; index < checker->territory.block_count; index++) {
-        const Block *block = &program->blocks.at[checker->territory.first_block + index];
-        const Bundle *bundle = block_bundles(program, block);
-        RegSet defined = before[index];
-
-        for (uint32_t i = 0; i < block->bundle_count; i++, bundle++) {
-            const RegSet after = defined_after(program, bundle, defined);
-
-            if (bundle->op_count > 1 && !regset_equal(after, defined))
-                check_bundle(checker, bundle, defined);
-            defined = after;
-        }
-    }
+    for (uint32_t index = 0; index < checker->territory.block_count; index++)
+        if (checker->interests[index] & INTEREST_CROSSING)
+            check_block(checker, checker->territory.first_block + index, before[index]);
 }

@@ -227,9 +227,13 @@ static void step_bundle(const Tracker *tracker, Streams *streams)
 static void streams_step(void *context, BlockId id, void *state)
 {
     Tracker *tracker = context;
-    const Program *program = tracker->checker->program;
+    const Checker *checker = tracker->checker;
+    const Program *program = checker->program;
     const Block *block = &program->blocks.at[id];
 
+    if (!(checker->interests[id - checker->territory.first_block] &
+          (INTEREST_STREAM | INTEREST_EXIT)))
+        return;
     tracker->reserved = reserved_streams(program, id);
     for (uint32_t i = 0; i < block->bundle_count; i++) {
         tracker->bundle = &block_bundles(program, block)[i];

@@ -36,6 +36,7 @@ typedef struct Finder {
     Demand *before, *after; /* By block of the territory. */
     uint32_t *starts;       /* Likewise: how many chains start in it. */
     bool *clashed;          /* By bundle of the territory; NULL until clashes are being listed. */
+    bool *concerned;        /* Likewise: its Use is not empty. */
     Clashes clashes;
 } Finder;
 
@@ -79,10 +80,13 @@ static Accumulators summarise(Finder *finder, uint32_t index)
     for (uint32_t i = block->bundle_count; i-- > 0;) {
         const Use use = bundle_use(finder, &block_bundles(program, block)[i]);
 
+        finder->concerned[block->first_bundle + i - finder->territory->first_bundle] =
+            (use.started | use.accumulated | use.consumed) || use.opaque;
         demand.live = (Accumulators)((demand.live & ~use.started) | use.accumulated | use.consumed);
         demand.wanted = use.opaque ? UINT8_MAX : (demand.wanted & ~use.started) | use.consumed;
         hidden |= use.started;
-        finder->starts[index] += (uint32_t)__builtin_popcount(use.started);
+        if (use.started)
+            finder->starts[index] += (uint32_t)__builtin_popcount(use.started);
     }
     finder->before[index] = demand;
     return hidden;
@@ -160,10 +164,10 @@ static void unread_step(void *context, BlockId id, void *state)
     OpId *writer = ((Unread *)state)->writer;
 
     for (BundleId at = block->first_bundle; at < block->first_bundle + block->bundle_count; at++) {
+        if (!finder->concerned[at - finder->territory->first_bundle])
+            continue;
         const Use use = bundle_use(finder, &finder->program->bundles.at[at]);
 
-        if (!(use.started | use.accumulated | use.consumed) && !use.opaque)
-            continue;
         for (unsigned i = 0; i < finder->count; i++) {
             if (use.opaque || (use.consumed >> i & 1))
                 writer[i] = NONE;
@@ -344,6 +348,7 @@ Clashes chains_find_clashes(Arena *arena, const Program *program, const Territor
                      .count = MIN(file->count, ACCUMULATOR_LIMIT),
                      .before = NEW(arena, Demand, territory->block_count),
                      .after = NEW(arena, Demand, territory->block_count),
+                     .concerned = NEW_RAW(arena, bool, territory->bundle_count),
                      .starts = NEW(arena, uint32_t, territory->block_count)};
 
     find_demand(&finder);

@@ -51,31 +51,40 @@ static inline unsigned admit_operation(Reader *reader, Op *op, bool packed)
            (op_has(reader->machine, op, TRAIT_CONTROL) ? BUNDLE_CONTROL : 0U);
 }
 
-static inline void bundle_add(Reader *reader, Bundle bundle)
+/* Room for the next bundle, which bundle_add keeps once it is filled in. */
+static inline Bundle *bundle_next(Reader *reader)
 {
-    Program *program = reader->program;
+    VEC_RESERVE(reader->arena, reader->program->bundles, 1);
+    return &reader->program->bundles.at[reader->program->bundles.count];
+}
+
+static inline void bundle_add(Reader *reader, Bundle *bundle, unsigned bytes, unsigned flags)
+{
     SectionState *section = &reader->sections.at[reader->section];
 
-    bundle.flags |= reader->next_flags;
-    bundle.flags |= reader_in_mode(reader, REGION_SCHEDULE) ? 0 : BUNDLE_PROTECTED;
-    reader->next_flags = 0;
     if (reader->marks.at[reader->marks.count - 1].section != reader->section)
         reader_mark(reader, MARK_CODE, 0);
-    reader->marks.at[reader->marks.count - 1].bytes += bundle.bytes;
-    section->last = program->bundles.count;
+    reader->marks.at[reader->marks.count - 1].bytes += bytes;
+    section->last = reader->program->bundles.count++;
     section->run++;
-    VEC_PUSH(reader->arena, program->bundles, bundle);
+    flags |= reader->next_flags | (reader_in_mode(reader, REGION_SCHEDULE) ? 0U : BUNDLE_PROTECTED);
+    bundle->bytes = (uint8_t)bytes;
+    bundle->flags = (uint8_t)flags;
+    reader->next_flags = 0;
 }
 
 static void bundle_finish(Reader *reader)
 {
-    Bundle *bundle = &reader->bundle;
+    const Bundle *open = &reader->bundle;
+    Op *ops = reader->program->ops.at + open->first_op;
+    Bundle *bundle = bundle_next(reader);
+    unsigned flags = open->flags;
 
-    for (unsigned i = 0; i < bundle->op_count; i++)
-        bundle->flags |= (uint8_t)admit_operation(
-            reader, &reader->program->ops.at[bundle->first_op + i], bundle_is_packed(bundle));
-    bundle->bytes = bundle_bytes(reader, bundle);
-    bundle_add(reader, *bundle);
+    for (unsigned i = 0; i < open->op_count; i++)
+        flags |= admit_operation(reader, &ops[i], bundle_is_packed(open));
+    const unsigned bytes = bundle_bytes(reader, open);
+    *bundle = *open;
+    bundle_add(reader, bundle, bytes, flags);
 }
 
 void bundle_abandon(Reader *reader)
@@ -129,23 +138,44 @@ bool bundle_outside(Reader *reader, Span span, const char *what)
     return true;
 }
 
-void bundle_take(Reader *reader)
+static inline void mark_operation(Reader *reader, Op *op, OpId id)
 {
-    const OpId id = reader->program->ops.count - 1;
-    Op *op = &reader->program->ops.at[id];
+    const Opcode *info = op_info(reader->machine, op);
+    const uint32_t mark = reader_mark(reader, MARK_OPERATION, id);
 
+    reader->marks.at[mark].is_control = info->traits & TRAIT_CONTROL;
+    if (op->flags & OP_SCRATCH ||
+        (info->relax == RELAX_CALL && reader_in_mode(reader, REGION_LONGCALLS)))
+        op->flags |= OP_LONG;
+}
+
+static void take_alone(Reader *reader, Op *op, OpId id)
+{
+    const unsigned flags = admit_operation(reader, op, false);
+    Bundle *bundle = bundle_next(reader);
+
+    *bundle = (Bundle){.first_op = id, .span = op->span, .op_count = 1, .format = NO_FORMAT};
+    bundle_add(reader, bundle, lone_bytes(reader->machine, op), flags);
+}
+
+void bundle_take(Reader *reader, Op *op)
+{
+    const OpId id = reader->program->ops.count++;
+
+    if (!reader_in_mode(reader, REGION_TRANSFORM))
+        op->flags |= OP_LITERAL;
+    if (op->flags & OP_PENDING || opcode_has_label(op_info(reader->machine, op)))
+        mark_operation(reader, op, id);
     /* `.` would name another place if the operation moved. */
     if (reader->names_here)
         reader->next_flags |= BUNDLE_PROTECTED;
-    if (reader->in_braces) {
-        reader->bundle.span.end = op->span.end;
-        if (++reader->bundle.op_count == UINT8_MAX)
-            bundle_abandon(reader);
+    if (!reader->in_braces) {
+        take_alone(reader, op, id);
         return;
     }
-    const unsigned flags = admit_operation(reader, op, false);
-    bundle_add(reader, (Bundle){id, op->span, 0, 1, NO_FORMAT,
-                                (uint8_t)lone_bytes(reader->machine, op), (uint8_t)flags});
+    reader->bundle.span.end = op->span.end;
+    if (++reader->bundle.op_count == UINT8_MAX)
+        bundle_abandon(reader);
 }
 
 bool bundle_name_format(Reader *reader)

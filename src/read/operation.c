@@ -189,23 +189,12 @@ static void keep_immediates(Reader *reader, Draft *draft)
     }
 }
 
-void operation_add(Reader *reader)
+static void add_operation(Reader *reader, const Op *op)
 {
-    const OpId id = reader->program->ops.count++;
-    Op *op = &reader->program->ops.at[id];
-    const Opcode *info = op_info(reader->machine, op);
+    Op *added = operation_next(reader);
 
-    if (!reader_in_mode(reader, REGION_TRANSFORM))
-        op->flags |= OP_LITERAL;
-    if (op->flags & OP_PENDING || opcode_has_label(info)) {
-        const uint32_t mark = reader_mark(reader, MARK_OPERATION, id);
-
-        reader->marks.at[mark].is_control = info->traits & TRAIT_CONTROL;
-        if (op->flags & OP_SCRATCH ||
-            (info->relax == RELAX_CALL && reader_in_mode(reader, REGION_LONGCALLS)))
-            op->flags |= OP_LONG;
-    }
-    bundle_take(reader);
+    *added = *op;
+    bundle_take(reader, added);
 }
 
 void operation_read(Reader *reader)
@@ -226,8 +215,7 @@ void operation_read(Reader *reader)
         use_arguments(reader);
         operation_disown(reader, &draft.op, invalid || reader->faulty);
     }
-    *operation_next(reader) = draft.op;
-    operation_add(reader);
+    add_operation(reader, &draft.op);
 }
 
 void operation_invalid(Reader *reader, Span span)
@@ -235,6 +223,5 @@ void operation_invalid(Reader *reader, Span span)
     Op op = {.span = span};
 
     operation_disown(reader, &op, true);
-    *operation_next(reader) = op;
-    operation_add(reader);
+    add_operation(reader, &op);
 }

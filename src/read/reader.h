@@ -9,11 +9,6 @@ static inline bool is_blank(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-static inline char lower_case(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-}
-
 static inline bool is_name_character(char c)
 {
     return (uint8_t)((c | 0x20) - 'a') < 26 || (uint8_t)(c - '0') < 10 || c == '_' || c == '.' ||
@@ -229,13 +224,12 @@ bool counters_inline(Reader *reader);
 
 /* operation.c */
 void operation_read(Reader *reader);
-/* Room for the next operation, which operation_add keeps once its operands are in place. */
+/* Room for the next operation, which bundle_take keeps once its operands are in place. */
 static inline Op *operation_next(Reader *reader)
 {
     VEC_RESERVE(reader->arena, reader->program->ops, 1);
     return &reader->program->ops.at[reader->program->ops.count];
 }
-void operation_add(Reader *reader);
 /* Stands in for a statement that could not be parsed. */
 void operation_invalid(Reader *reader, Span span);
 
@@ -259,8 +253,8 @@ void bundle_close(Reader *reader, uint32_t offset);
 void bundle_abandon(Reader *reader);
 /* Whether a label or directive may stand here; if not, it is reported. */
 bool bundle_outside(Reader *reader, Span span, const char *what);
-/* Adds the program's last operation to the open braces, or makes it a bundle. */
-void bundle_take(Reader *reader);
+/* Keeps the next operation, in the open braces or as a bundle of its own. */
+void bundle_take(Reader *reader, Op *op);
 /* Whether the statement was the name of the bundle's format. */
 bool bundle_name_format(Reader *reader);
 

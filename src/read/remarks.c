@@ -1,4 +1,5 @@
 /* Finds `flixsched:` annotations in comments, and parses them. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memrchr */
 #include "read/reader.h"
 
 static const char tool[] = "flixsched";
@@ -136,11 +137,9 @@ static uint32_t line_begin(const Reader *reader, uint32_t at)
     const char *text = reader->program->source.text;
     const Remark last =
         reader->remarks.count ? reader->remarks.at[reader->remarks.count - 1] : (Remark){0};
+    const char *newline = memrchr(text + last.span.begin, '\n', at - MIN(at, last.span.begin));
 
-    for (; at > last.span.begin; at--)
-        if (text[at - 1] == '\n')
-            return at;
-    return last.line_begin;
+    return newline ? (uint32_t)(newline + 1 - text) : last.line_begin;
 }
 
 /* Reads one part of a comment, whose text is `body`; true if it is a valid `allow`. */
@@ -183,10 +182,13 @@ static bool read_part(Reader *reader, Span comment, Span part, Span body)
 /* A line comment's parts each start with `#` or `//`. */
 static uint32_t part_end(const char *text, Span rest)
 {
-    while (rest.begin < rest.end && text[rest.begin] != '#' &&
-           !(text[rest.begin] == '/' && rest.begin + 1 < rest.end && text[rest.begin + 1] == '/'))
-        rest.begin++;
-    return rest.begin;
+    const char *hash = memchr(text + rest.begin, '#', span_length(rest));
+    const char *end = hash ? hash : text + rest.end;
+
+    for (const char *at = text + rest.begin; (at = memchr(at, '/', (size_t)(end - at))); at++)
+        if (at + 1 < end && at[1] == '/')
+            return (uint32_t)(at - text);
+    return (uint32_t)(end - text);
 }
 
 void remarks_read(Reader *reader, Span comment)

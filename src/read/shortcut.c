@@ -5,15 +5,17 @@
 
 #include "program/relax.h"
 
-enum { WORD = 8, SLACK = 2 * WORD, CACHE_BITS = 10, ITEM_LIMIT = 8, DIGIT_LIMIT = 15 };
+enum { WORD = 8, KEY_WORDS = 3, SLACK = 2 * WORD, CACHE_BITS = 10 };
+enum { ITEM_LIMIT = 8, DIGIT_LIMIT = 15 };
 
-/* What a mnemonic, directive or register of up to two words stands for. */
+/* What a mnemonic, directive or register of under KEY_WORDS words stands for. */
 typedef struct {
-    uint64_t key[2];
+    uint64_t key[KEY_WORDS];
     const Directive *directive;
     OpcodeId opcode;
     uint16_t flags; /* OpFlag */
     Reg reg;
+    uint8_t width; /* For a directive of integers, the size of each. */
 } Meaning;
 
 struct Shortcut {
@@ -65,8 +67,13 @@ static void look_up(const Machine *machine, const char *name, size_t length, Mea
 {
     meaning->directive = directive_find(name, length);
     meaning->reg = machine_register(machine, name, length);
-    meaning->opcode = *name == '_' ? OPCODE_UNKNOWN : machine_opcode(machine, name, length);
-    const Alias *alias = meaning->opcode ? NULL : machine_alias(machine, name, length);
+    const bool may_be_opcode = *name != '_' && !meaning->directive && meaning->reg == NO_REG;
+    meaning->opcode = may_be_opcode ? machine_opcode(machine, name, length) : OPCODE_UNKNOWN;
+    const Alias *alias =
+        may_be_opcode && !meaning->opcode ? machine_alias(machine, name, length) : NULL;
+    meaning->width = meaning->directive && meaning->directive->item == emit_integer
+                         ? meaning->directive->parameter
+                         : 0;
     meaning->flags = alias ? OP_SPELLED : 0;
     if (alias && !alias->scratch_operands)
         meaning->opcode = alias->opcode;
@@ -81,24 +88,28 @@ static inline Meaning *cached(const Reader *reader, uint64_t key)
 __attribute__((noinline)) static const Meaning *find_meaning(const Reader *reader, const char *name,
                                                              const char **end)
 {
-    uint64_t mask = token_mask(word_at(name)), key[2] = {word_at(name) & mask, 0};
+    static const Meaning label = {.reg = NO_REG};
+    uint64_t key[KEY_WORDS] = {0}, mask = UINT64_MAX;
     Meaning *meaning = &reader->shortcut->uncached;
+    const char *at = name;
 
-    *end = name + mask_bytes(mask);
-    if (mask == UINT64_MAX) {
-        mask = token_mask(word_at(*end));
-        key[1] = word_at(*end) & mask;
-        *end += mask_bytes(mask);
+    for (unsigned i = 0; i < KEY_WORDS && mask == UINT64_MAX; i++) {
+        mask = token_mask(word_at(at));
+        key[i] = word_at(at) & mask;
+        at += mask_bytes(mask);
     }
-    if (mask == UINT64_MAX) {
-        *end = past_name(*end);
-    } else {
-        meaning = cached(reader, key[0] + key[1]);
-        if (meaning->key[0] == key[0] && meaning->key[1] == key[1] && key[0])
+    *end = at = mask == UINT64_MAX ? past_name(at) : at;
+    /* Labels are many and are seldom repeated, so they are kept out of the cache. */
+    if (*at == ':')
+        return &label;
+    if (mask != UINT64_MAX) {
+        meaning = cached(reader, key[0] + key[1] + key[2]);
+        if (meaning->key[0] == key[0] && meaning->key[1] == key[1] && meaning->key[2] == key[2] &&
+            key[0])
             return meaning;
         memcpy(meaning->key, key, sizeof key);
     }
-    look_up(reader->machine, name, (size_t)(*end - name), meaning);
+    look_up(reader->machine, name, (size_t)(at - name), meaning);
     return meaning;
 }
 
@@ -209,7 +220,7 @@ static const char *take_operation(Reader *reader, const char *head, const char *
     if (name)
         op->symbol = sum_split(reader, name_value(reader, span_between(reader, name, end)),
                                &op->imm[info->immediate_count - 1]);
-    operation_add(reader);
+    bundle_take(reader, op);
     return at;
 }
 
@@ -260,18 +271,58 @@ static const char *take_directive(Reader *reader, const char *head, const char *
     return at;
 }
 
+/* The end of a line that is one number, and what it adds to the section; or NULL. */
+static inline const char *measure_datum(const char *at, const Meaning *meaning, int64_t *size)
+{
+    int64_t number = 0;
+    bool is_name;
+
+    if (!meaning->directive || (!meaning->width && meaning->directive->end != gap_space) ||
+        (*at != '\t' && *at != ' '))
+        return NULL;
+    at = take_item(at + 1, &number, &is_name);
+    *size = meaning->width ? meaning->width : number;
+    return at && !is_name && *at == '\n' && *size >= 0 ? at : NULL;
+}
+
+/* Where data is not kept, lines of it in a row are no more than their size. */
+static const char *skip_data(Reader *reader, const char *head, const char *at,
+                             const Meaning *meaning)
+{
+    const char *last = reader->program->source.text + reader->shortcut_end - 1, *end = NULL;
+    const int64_t room = SECTION_SIZE_LIMIT - (int64_t)reader->sections.at[reader->section].size;
+    int64_t total = 0, size;
+
+    if (reader->options->keep_data || reader->in_braces)
+        return NULL;
+    while ((at = measure_datum(at, meaning, &size)) && total + size <= room) {
+        total += size;
+        end = at;
+        if (end == last || end - head > SHELVE_STRIDE || *(at = past_blanks(end + 1)) != '.')
+            break;
+        meaning = take_meaning(reader, &at);
+    }
+    if (end) {
+        emit_datum(reader, DATUM_FILL, total, span_between(reader, head, end));
+        reader->next_flags |= BUNDLE_LEADS;
+    }
+    return end;
+}
+
 static const char *take_statement(Reader *reader, const char *head)
 {
     const char *at = head;
 
-    /* Labels are many and are seldom repeated, so they are kept out of the cache. */
     if (head[0] != '.' || head[1] != 'L') {
         const Meaning *meaning = take_meaning(reader, &at);
 
         if (meaning->opcode && *at != ':')
             return take_operation(reader, head, at, meaning);
-        if (meaning->directive && *at != ':')
-            return take_directive(reader, head, at, meaning->directive);
+        if (meaning->directive && *at != ':') {
+            const char *end = skip_data(reader, head, at, meaning);
+
+            return end ? end : take_directive(reader, head, at, meaning->directive);
+        }
     }
     at = past_name(head);
     if (at == head || *at != ':' || digit_value(*head) < 10)

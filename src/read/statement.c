@@ -1,8 +1,6 @@
 /* What the grammar calls for each statement and comment. */
 #include "read/directive.h"
 
-#include <strings.h>
-
 Span span_trim(const Reader *reader, Span span)
 {
     const char *text = reader_source(reader, span);
@@ -16,8 +14,7 @@ Span span_trim(const Reader *reader, Span span)
 
 bool span_is(const Reader *reader, Span span, const char *word)
 {
-    return strlen(word) == span_length(span) &&
-           !strncasecmp(reader_text(reader, span), word, span_length(span));
+    return text_is_word(reader_text(reader, span), span_length(span), word);
 }
 
 Span span_take_field(const Reader *reader, Span *rest)

@@ -72,7 +72,7 @@ const char *examine_text(Arena *arena, const char *text, size_t size)
     for (unsigned way = 0; way < COUNT_OF(descriptions); way++) {
         const ReadOptions options = {.unknown_is_barrier = size % 2,
                                      .keep_asides = true,
-                                     .keep_data = true,
+                                     .keep_data = size / 2 % 2,
                                      .no_files = true,
                                      .grammar_only = way};
         Diagnostics diagnostics = {.arena = arena};
