@@ -11,7 +11,7 @@ enum {
     OPCODE_LIMIT = 2560,
     OPERAND_LIMIT = 7,
     IMMEDIATE_LIMIT = 2, /* Labels count among them. */
-    ACCESS_LIMIT = 4096,
+    ACCESS_LIMIT = 3 * 4096,
     RANGE_LIMIT = 256,
     FORMAT_LIMIT = 16,
     SLOT_LIMIT = 64, /* Of all formats together. */
@@ -180,7 +180,8 @@ typedef enum Basis { BASIS_OPCODE, BASIS_FAMILY, BASIS_GUESS } Basis;
 typedef struct Opcode {
     SlotSet confirmed, likely; /* Disjoint. */
     uint16_t traits;           /* Trait */
-    uint16_t first_access;
+    /* Into Machine.accesses: all of its own, then those again that read, then those that write. */
+    uint16_t first_access, first_read, first_write, write_end;
     uint8_t access_count, operand_count, immediate_count;
     uint8_t action;                     /* Action */
     uint8_t condition;                  /* Condition */

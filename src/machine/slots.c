@@ -17,7 +17,7 @@ static inline SlotSet up_to(const Machine *machine, SlotSet slots)
     slots |= slots >> 2 & deep;
     return slots | (slots >> 1 & inner);
 }
-_Static_assert(BUNDLE_LIMIT <= 5, "up_to reaches four slots down");
+_Static_assert(BUNDLE_LIMIT == 5, "up_to and seating_add are unrolled for five slots");
 
 /* All the slots of the formats that have one of those given. */
 static inline SlotSet whole_formats(const Machine *machine, SlotSet slots)
@@ -40,24 +40,51 @@ uint32_t slots_admit(const Machine *machine, const SlotSet *allowed, unsigned co
 }
 
 /* By Hall's theorem, a slot is lost to newcomers exactly when it is one of the n slots that some n
- * of the operations have between them. */
-void seating_add(const Machine *machine, Seating *seating, SlotSet allowed)
+ * of the operations have between them. This gives the slots that `count` of them do not take so. */
+static inline SlotSet left_by(const Machine *machine, SlotSet theirs, unsigned count)
 {
-    const unsigned subsets = 1U << seating->count++;
+    SlotSet spare = theirs;
+
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < count; i++)
+        spare &= each_less_one(machine, spare);
+    return ~theirs | up_to(machine, spare);
+}
+
+/* With `seated` a constant, this unrolls. */
+static inline void seat_after(const Machine *restrict machine, Seating *restrict seating,
+                              SlotSet allowed, unsigned seated)
+{
     SlotSet open = seating->open & whole_formats(machine, seating->open & allowed);
 
-    if (seating->count >= BUNDLE_LIMIT)
-        open = 0;
-    for (unsigned subset = 0; subset < subsets && open; subset++) {
+#pragma GCC unroll 8
+    for (unsigned subset = 0; subset < 1U << seated; subset++) {
         const SlotSet theirs = seating->unions[subset] | allowed;
-        SlotSet spare = theirs & each_less_one(machine, theirs);
 
-        for (unsigned others = subset; others; others &= others - 1)
-            spare &= each_less_one(machine, spare);
-        open &= ~theirs | up_to(machine, spare);
-        seating->unions[subsets + subset] = theirs;
+        seating->unions[(1U << seated) + subset] = theirs;
+        open &= left_by(machine, theirs, slots_counted(subset) + 1);
     }
     seating->open = open;
+}
+
+void seating_add(const Machine *machine, Seating *seating, SlotSet allowed)
+{
+    switch (seating->count++) {
+    case 0:
+        seat_after(machine, seating, allowed, 0);
+        break;
+    case 1:
+        seat_after(machine, seating, allowed, 1);
+        break;
+    case 2:
+        seat_after(machine, seating, allowed, 2);
+        break;
+    case 3:
+        seat_after(machine, seating, allowed, 3);
+        break;
+    default:
+        seating->open = 0;
+    }
 }
 
 /* Gives each the lowest slot that leaves room for those after it. There must be a way. */
@@ -82,7 +109,7 @@ static void assign(const Format *format, const SlotSet *allowed, unsigned count,
 bool slots_place(const Machine *machine, const SlotSet *allowed, unsigned count, uint32_t formats,
                  Placement *placement)
 {
-    Seating seating;
+    Seating seating = {0};
 
     seating_start(machine, &seating);
     for (unsigned i = 0; i + 1 < count; i++)

@@ -37,21 +37,37 @@ static OpcodeId find_or_add(TableReader *reader, Span word)
     return OPCODE_UNKNOWN;
 }
 
+/* Where an equal run of accesses is, or has now been put; NONE if there is no room. */
+static uint32_t intern_accesses(TableReader *reader, const Access *run, unsigned count)
+{
+    Machine *machine = reader->machine;
+
+    for (uint32_t first = 0; first + count <= machine->access_count; first++)
+        if (!memcmp(machine->accesses + first, run, count * sizeof *run))
+            return first;
+    if (!table_has_room(reader, machine->access_count + count, ACCESS_LIMIT, "register accesses"))
+        return NONE;
+    memcpy(machine->accesses + machine->access_count, run, count * sizeof *run);
+    machine->access_count += count;
+    return machine->access_count - count;
+}
+
 static void store_accesses(TableReader *reader, Opcode *opcode, const Access *list, unsigned count)
 {
     Machine *machine = reader->machine;
-    uint32_t first = 0;
+    Access run[3 * OPCODE_ACCESS_LIMIT];
+    unsigned reads = 0, writes = 0;
 
-    while (first + count <= machine->access_count &&
-           memcmp(machine->accesses + first, list, count * sizeof *list) != 0)
-        first++;
-    if (first + count > machine->access_count) {
-        first = machine->access_count;
-        if (!table_has_room(reader, first + count, ACCESS_LIMIT, "register accesses"))
-            return;
-        memcpy(machine->accesses + first, list, count * sizeof *list);
-        machine->access_count += count;
-    }
+    memcpy(run, list, count * sizeof *list);
+    for (unsigned i = 0; i < count; i++)
+        if (list[i].read)
+            run[count + reads++] = list[i];
+    for (unsigned i = 0; i < count; i++)
+        if (list[i].write)
+            run[count + reads + writes++] = list[i];
+    const uint32_t first = intern_accesses(reader, run, count + reads + writes);
+    if (first == NONE)
+        return;
     for (unsigned i = 0; i < count; i++) {
         const unsigned file = list[i].operand == NO_OPERAND ? register_file(machine, list[i].offset)
                                                             : opcode->operand[list[i].operand].file;
@@ -61,6 +77,9 @@ static void store_accesses(TableReader *reader, Opcode *opcode, const Access *li
                 MIN(machine->files[file].earliest_read, list[i].read);
     }
     opcode->first_access = (uint16_t)first;
+    opcode->first_read = (uint16_t)(first + count);
+    opcode->first_write = (uint16_t)(first + count + reads);
+    opcode->write_end = (uint16_t)(first + count + reads + writes);
     opcode->access_count = (uint8_t)count;
 }
 

@@ -76,23 +76,21 @@ static void step_one(const Machine *machine, const LineageState *old, LineageSta
     Lineage mixed = {0, 0};
     uint16_t roots = 0;
 
-    ACCESS_EACH (access, machine, op) {
+    READ_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
 
-        if (access->read) {
-            mixed.involves |= reg < AR_LIMIT ? old->reg[reg].involves : old->elsewhere;
-            roots |= reg < AR_LIMIT ? old->roots[reg] : 0;
-        }
+        mixed.involves |= reg < AR_LIMIT ? old->reg[reg].involves : old->elsewhere;
+        roots |= reg < AR_LIMIT ? old->roots[reg] : 0;
     }
-    ACCESS_EACH (access, machine, op) {
+    WRITE_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
 
-        if (access->write && reg < AR_LIMIT) {
+        if (reg < AR_LIMIT) {
             const bool derived = roots && (computes || access->read);
 
             state->reg[reg] = result_of(machine, old, op, access->operand, mixed);
             state->roots[reg] = (uint16_t)(derived ? roots : 1U << reg);
-        } else if (access->write && computes && !(info->traits & TRAIT_CONTROL))
+        } else if (computes && !(info->traits & TRAIT_CONTROL))
             state->elsewhere |= mixed.involves;
     }
     if (op_touches_everything(machine, op))

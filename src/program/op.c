@@ -14,14 +14,10 @@ bool op_is_copy(const Machine *machine, const Op *op)
 
 void op_add_effects(const Machine *machine, const Op *op, Effects *effects)
 {
-    ACCESS_EACH (access, machine, op) {
-        const Reg reg = op_register(op, access);
-
-        if (access->read)
-            regset_add(&effects->reads, reg);
-        if (access->write)
-            regset_add(&effects->writes, reg);
-    }
+    READ_EACH (access, machine, op)
+        regset_add(&effects->reads, op_register(op, access));
+    WRITE_EACH (access, machine, op)
+        regset_add(&effects->writes, op_register(op, access));
 }
 
 Effects ops_effects(const Machine *machine, const Op *ops, uint32_t count)

@@ -51,11 +51,18 @@ static inline int32_t op_immediate(const Machine *machine, const Op *op, unsigne
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
-#define ACCESS_EACH(access, machine, op)                                                           \
-    for (const Access *access = (machine)->accesses + op_info((machine), (op))->first_access,      \
-                      *access##_end = (access) + op_info((machine), (op))->access_count;           \
+#define ACCESSES_BETWEEN(access, machine, op, first, end)                                          \
+    for (const Access *access = (machine)->accesses + op_info((machine), (op))->first,             \
+                      *access##_end = (machine)->accesses + op_info((machine), (op))->end;         \
          (access) < access##_end; (access)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+#define ACCESS_EACH(access, machine, op)                                                           \
+    ACCESSES_BETWEEN(access, machine, op, first_access, first_read)
+/* Only those that read, or that write; some do both. */
+#define READ_EACH(access, machine, op)                                                             \
+    ACCESSES_BETWEEN(access, machine, op, first_read, first_write)
+#define WRITE_EACH(access, machine, op)                                                            \
+    ACCESSES_BETWEEN(access, machine, op, first_write, write_end)
 
 /* The opcode that stands for all its forms and addressing modes. */
 static inline OpcodeId op_family(const Machine *machine, const Op *op)

@@ -5,22 +5,19 @@
 static inline void await_operands(const Scoreboard *board, const Machine *machine, const Op *op,
                                   OpId id, Stall *stall)
 {
-    ACCESS_EACH (access, machine, op) {
+    READ_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
         const int64_t wait = (int64_t)(board->ready[reg] - board->cycle) - access->read;
 
-        if (wait > stall->cycles && access->read && !access->sticky)
+        if (wait > stall->cycles && !access->sticky)
             *stall = (Stall){(uint32_t)wait, board->producer[reg], id, reg, board->rule[reg]};
     }
 }
 
-static inline void post_results(Scoreboard *board, const Machine *machine, const Op *op, OpId id)
+static inline void post_results(Scoreboard *restrict board, const Machine *machine, const Op *op,
+                                OpId id)
 {
-    const uint8_t hazard = op_info(machine, op)->hazard;
-
-    ACCESS_EACH (access, machine, op) {
-        if (!access->write)
-            continue;
+    WRITE_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
         const uint64_t ready = board->cycle + access->write + machine->registers[reg].lag;
 
@@ -29,7 +26,7 @@ static inline void post_results(Scoreboard *board, const Machine *machine, const
             continue;
         board->ready[reg] = ready;
         board->producer[reg] = id;
-        board->rule[reg] = reg < AR_LIMIT ? hazard : RULE_STALL;
+        board->rule[reg] = reg < AR_LIMIT ? op_info(machine, op)->hazard : RULE_STALL;
         regset_add(&board->written, reg);
     }
 }

@@ -10,10 +10,10 @@ static bool must_precede(const Machine *machine, const Op *reader, const Op *wri
              ? reader < writer
              : op_has(machine, reader, TRAIT_READS_MEMORY | TRAIT_DRAIN)))
         return true;
-    ACCESS_EACH (read, machine, reader)
-        ACCESS_EACH (write, machine, writer)
-            if (read->read && write->write && !(read->sticky && write->sticky) &&
-                op_register(reader, read) == op_register(writer, write))
+    WRITE_EACH (write, machine, writer)
+        READ_EACH (read, machine, reader)
+            if (op_register(reader, read) == op_register(writer, write) &&
+                !(read->sticky && write->sticky))
                 return true;
     return false;
 }
@@ -36,23 +36,35 @@ static uint64_t first_group(const uint64_t *ancestors, uint64_t left)
     return group;
 }
 
+/* Makes each operation's set hold itself and all that must precede it, however indirectly. */
+static void find_ancestors(const Machine *machine, const Op *ops, uint64_t real, bool apart,
+                           uint64_t *ancestors)
+{
+    for (uint64_t rest = real; rest; rest &= rest - 1) {
+        const int i = __builtin_ctzll(rest);
+
+        ancestors[i] = BIT(i);
+        for (uint64_t others = real & ~BIT(i); others; others &= others - 1)
+            if (must_precede(machine, &ops[__builtin_ctzll(others)], &ops[i], apart))
+                ancestors[i] |= others & -others;
+    }
+    for (uint64_t through = real; through; through &= through - 1) {
+        const uint64_t theirs = ancestors[__builtin_ctzll(through)];
+
+        for (uint64_t rest = theirs & (theirs - 1) ? real : 0; rest; rest &= rest - 1)
+            if (ancestors[__builtin_ctzll(rest)] & through & -through)
+                ancestors[__builtin_ctzll(rest)] |= theirs;
+    }
+}
+
 void serial_sequence(const Machine *machine, const Op *ops, unsigned count, bool apart,
                      Sequence *sequence)
 {
     uint64_t ancestors[SEQUENCE_LIMIT], left = 0;
 
-    for (unsigned i = 0; i < count; i++) {
-        ancestors[i] = BIT(i);
-        left |= op_is_nop(machine, &ops[i]) ? 0 : BIT(i);
-    }
     for (unsigned i = 0; i < count; i++)
-        for (unsigned k = 0; k < count && (left & BIT(i)); k++)
-            if (k != i && (left & BIT(k)) && must_precede(machine, &ops[k], &ops[i], apart))
-                ancestors[i] |= BIT(k);
-    for (unsigned through = 0; through < count; through++)
-        for (unsigned i = 0; i < count; i++)
-            if (ancestors[i] & BIT(through))
-                ancestors[i] |= ancestors[through];
+        left |= op_is_nop(machine, &ops[i]) ? 0 : BIT(i);
+    find_ancestors(machine, ops, left, apart, ancestors);
     sequence->op_count = sequence->group_count = 0;
     while (left) {
         const unsigned first = sequence->op_count;
