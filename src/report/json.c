@@ -74,7 +74,7 @@ json_t **json_holder(Arena *arena)
 
 JsonStream stream_start(Arena *arena, Text *out, unsigned depth)
 {
-    return (JsonStream){out, json_holder(arena), depth, true};
+    return (JsonStream){out, json_holder(arena), depth, true, false};
 }
 
 static void hold(JsonStream *stream, json_t *value)
@@ -108,20 +108,65 @@ static void new_line(JsonStream *stream)
         text_char(stream->out, ' ');
 }
 
-static void begin_item(JsonStream *stream, const char *key)
+/* Nearly every string is ASCII that needs no escape, and so no value of Jansson's. */
+static void write_string(JsonStream *stream, const char *string)
 {
     Text *out = stream->out;
+    size_t length = 0;
 
+    while (string[length] >= ' ' && string[length] <= '~' && string[length] != '"' &&
+           string[length] != '\\')
+        length++;
+    if (string[length]) {
+        hold(stream, json_of_string(string));
+        json_write(out, *stream->held, 0);
+        return;
+    }
+    text_char(out, '"');
+    text_add(out, string, length);
+    text_char(out, '"');
+}
+
+static void begin_item(JsonStream *stream, const char *key)
+{
     if (!stream->empty)
-        text_char(out, ',');
-    if (stream->depth)
+        text_add(stream->out, ", ", stream->one_line ? 2 : 1);
+    if (stream->depth && !stream->one_line)
         new_line(stream);
     stream->empty = false;
     if (key) {
-        text_char(out, '"');
-        text_put(out, key);
-        text_put(out, "\": ");
+        write_string(stream, key);
+        text_put(stream->out, ": ");
     }
+}
+
+void stream_begin_line(JsonStream *stream)
+{
+    begin_item(stream, NULL);
+    stream->empty = stream->one_line = true;
+}
+
+void stream_end_line(JsonStream *stream)
+{
+    stream->one_line = false;
+}
+
+void stream_number(JsonStream *stream, const char *key, uint64_t number)
+{
+    begin_item(stream, key);
+    text_number(stream->out, (int64_t)number);
+}
+
+void stream_boolean(JsonStream *stream, const char *key, bool value)
+{
+    begin_item(stream, key);
+    text_put(stream->out, value ? "true" : "false");
+}
+
+void stream_string(JsonStream *stream, const char *key, const char *string)
+{
+    begin_item(stream, key);
+    write_string(stream, string);
 }
 
 void stream_open(JsonStream *stream, const char *key, char bracket)
@@ -149,7 +194,7 @@ void stream_members(JsonStream *stream, json_t *object)
 void stream_close(JsonStream *stream, char bracket)
 {
     stream->depth--;
-    if (!stream->empty)
+    if (!stream->empty && !stream->one_line)
         new_line(stream);
     text_char(stream->out, bracket);
     stream->empty = false;

@@ -31,17 +31,24 @@ typedef struct JsonStream {
     Text *out;
     json_t **held;
     unsigned depth;
-    bool empty; /* Nothing has been written in the innermost object or array. */
+    bool empty;    /* Nothing has been written in the innermost object, array or line. */
+    bool one_line; /* Between stream_begin_line and stream_end_line. */
 } JsonStream;
 
 /* A stream that is `depth` objects and arrays deep, for writing part of a document. */
 JsonStream stream_start(Arena *arena, Text *out, unsigned depth);
-/* In these, `key` is NULL except in an object, and needs no escapes. Each value takes one line, and
- * is taken over. */
+/* In these, `key` is NULL except in an object, and each value takes a line. */
 void stream_open(JsonStream *stream, const char *key, char bracket);
+void stream_close(JsonStream *stream, char bracket);
+void stream_number(JsonStream *stream, const char *key, uint64_t number);
+void stream_boolean(JsonStream *stream, const char *key, bool value);
+void stream_string(JsonStream *stream, const char *key, const char *string);
+/* It takes the value over. */
 void stream_value(JsonStream *stream, const char *key, json_t *value);
 /* Writes an object's members into the object that is open. */
 void stream_members(JsonStream *stream, json_t *object);
-void stream_close(JsonStream *stream, char bracket);
+/* Whatever is written between these two, which must be something, shares one line. */
+void stream_begin_line(JsonStream *stream);
+void stream_end_line(JsonStream *stream);
 
 #endif
