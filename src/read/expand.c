@@ -22,6 +22,8 @@ bool expansion_afford(Expansion *expansion, const Line *line, uint64_t count, ui
          expansion->bytes > EXPANSION_SIZE_LIMIT)) {
         const Span span = flat_show(expansion, line);
 
+        if (reader->ended) /* By an .end that was only now read. */
+            return false;
         if (expansion->depth == NESTING_LIMIT)
             READER_STOP(reader, span, "macros, repetitions and includes nest more than %d deep",
                         NESTING_LIMIT);
@@ -74,7 +76,7 @@ static bool mentions(Slice text, const char *word)
 }
 
 /* A comment on the line goes ahead of the expansion, and an annotation after it. */
-static void use_macro(Expansion *expansion, const Macro *macro, const Line *line)
+static void use_macro(Expansion *expansion, Macro *macro, const Line *line)
 {
     const bool annotates = mentions(line->comment, "flixsched");
     const bool allows = annotates && mentions(line->comment, "allow");
@@ -129,7 +131,7 @@ static void expand_input(Expansion *expansion, Input *input)
     for (Line line;
          !reader->ended && !expansion->exiting && input_next(reader->arena, input, &line);) {
         const int kind = line_expander(&line);
-        const Macro *macro = kind < 0 ? macro_find(expansion, line.head) : NULL;
+        Macro *macro = kind < 0 ? macro_find(expansion, line.head) : NULL;
 
         if (slice_length(line.operands) > READ_LINE_LIMIT) {
             refuse_long_line(expansion, line);

@@ -43,11 +43,19 @@ typedef struct Parameter {
     bool required, takes_rest;
 } Parameter;
 
+/* The least that expanding a text takes. */
+typedef struct Forecast {
+    uint64_t count, bytes;
+    bool complete; /* Nothing in it can change what follows. */
+} Forecast;
+
 typedef struct Macro {
     VEC(Parameter) parameters;
     Slice body;
     Place place; /* Of the body's first line. */
     const char *role;
+    Forecast forecast;
+    uint32_t forecast_edition; /* The Expansion.edition that it holds for. */
 } Macro;
 
 typedef struct Expansion {
@@ -57,6 +65,7 @@ typedef struct Expansion {
     const char *newline;
     Symbols macro_names; /* In lower case; `value` is 1 + the index of the macro, or 0. */
     VEC(Macro) macros;
+    uint32_t edition; /* Counts the definitions and purges. */
     Text name, operands;
     Text bodies[NESTING_LIMIT + 1]; /* By depth. */
     unsigned depth, open_bodies;
@@ -120,8 +129,13 @@ int line_expander(const Line *line);
 Macro *macro_find(Expansion *expansion, Slice name);
 void macro_define(Expansion *expansion, Input *input, const Line *line);
 void macro_purge(Expansion *expansion, const Line *line);
-void macro_use(Expansion *expansion, const Macro *macro, const Line *line);
+void macro_use(Expansion *expansion, Macro *macro, const Line *line);
 void repetition_expand(Expansion *expansion, Input *input, const Line *line);
+
+/* forecast.c */
+/* Reading stops if the expansion is sure to pass a limit; the first is then false. */
+bool forecast_macro(Expansion *expansion, Macro *macro, const Line *line);
+void forecast_repetition(Expansion *expansion, Slice body, uint64_t times, const Line *line);
 
 /* conditions.c */
 void condition_open(Expansion *expansion, Input *input, const Line *line);

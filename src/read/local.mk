@@ -15,6 +15,7 @@ libcore_la_SOURCES += \
 	src/read/expression.c \
 	src/read/file.c \
 	src/read/flat.c \
+	src/read/forecast.c \
 	src/read/gaps.c \
 	src/read/include.c \
 	src/read/judge.c \

@@ -113,12 +113,14 @@ void macro_define(Expansion *expansion, Input *input, const Line *line)
         arena_printf(expansion->reader->arena, "in macro '%.*s', used here", SLICE_QUOTED(name));
     VEC_PUSH(arena, expansion->macros, macro);
     macro_name(expansion, name, true)->value = expansion->macros.count;
+    expansion->edition++;
 }
 
 void macro_purge(Expansion *expansion, const Line *line)
 {
     for (Slice rest = line_operands(line, &expansion->operands); rest.at < rest.end;)
         macro_name(expansion, operands_take(&rest), true)->value = 0;
+    expansion->edition++;
 }
 
 static Parameter *parameter_named(const Macro *macro, Slice name)
@@ -218,11 +220,11 @@ static bool bind_arguments(Expansion *expansion, const Macro *macro, const Line 
     return true;
 }
 
-void macro_use(Expansion *expansion, const Macro *macro, const Line *line)
+void macro_use(Expansion *expansion, Macro *macro, const Line *line)
 {
     Place place = macro->place;
 
-    if (!bind_arguments(expansion, macro, line))
+    if (!bind_arguments(expansion, macro, line) || !forecast_macro(expansion, macro, line))
         return;
     for (uint32_t i = 0; i < macro->parameters.count; i++) {
         Parameter *parameter = &macro->parameters.at[i];
@@ -255,6 +257,8 @@ static void repeat(Expansion *expansion, const Macro *block, const Line *line)
     if (count > EXPANSION_COUNT_LIMIT ||
         (count > 0 && (uint64_t)count * size > EXPANSION_SIZE_LIMIT))
         expansion_afford(expansion, line, (uint64_t)count, EXPANSION_SIZE_LIMIT + 1);
+    else if (count > 1)
+        forecast_repetition(expansion, block->body, (uint64_t)count, line);
     while (count-- > 0 && expand_body(expansion, block->body, block->place, line))
         continue;
 }

@@ -51,6 +51,54 @@ START_TEST(limits_are_refused_with_one_error)
 }
 END_TEST
 
+/* Each macro uses the one before twice, so the last takes 2^levels uses of the first. */
+static const char *doubling(const char *first, unsigned levels)
+{
+    Text text = {.arena = test_arena()};
+
+    text_printf(&text, ".macro m0\n%s\n.endm\n", first);
+    for (unsigned i = 0; i < levels; i++)
+        text_printf(&text, ".macro m%u\nm%u\nm%u\n.endm\n", i + 1, i, i);
+    return text_string(&text);
+}
+
+static uint32_t bytes_expanded(const char *macros, const char *use, uint32_t errors)
+{
+    Diagnostics diagnostics = {.arena = test_arena()};
+    const Program *program =
+        test_read(arena_printf(test_arena(), "%s%s", macros, use), &diagnostics);
+
+    ck_assert_uint_eq(diagnostics.rule_count[SEVERITY_ERROR][RULE_LIMIT], errors);
+    ck_assert_uint_eq(diagnostics.count[SEVERITY_ERROR], errors);
+    return program->source.size;
+}
+
+START_TEST(what_is_sure_to_pass_a_limit_is_not_expanded)
+{
+    const char *macros = doubling("nop", 40);
+
+    ck_assert_uint_lt(bytes_expanded(macros, "m40\n", 1), 100);
+    ck_assert_uint_lt(bytes_expanded(macros, ".rept 4000\nm10\n.endr\n", 1), 100);
+    ck_assert_uint_lt(bytes_expanded("", ".rept 9999\n.rept 9999\nnop\n.endr\n.endr\n", 1), 100);
+    ck_assert_uint_lt(bytes_expanded(doubling(repeated("", "nop;", 999, ""), 18), "m18\n", 1), 100);
+}
+END_TEST
+
+START_TEST(what_may_not_be_expanded_is_not_counted)
+{
+    static const char *const bodies[] = {
+        ".if 0\nm40\n.endif",  ".exitm\nm40",
+        ".rept 0\nm40\n.endr", "\\x\nm40",
+        "m40\\()th = 1",       ".purgem m40\n.macro m40\n.endm\nm40",
+        ".end\nm40",           ".rept 9999999 - 9999998\nm1\n.endr"};
+
+    for (unsigned i = 0; i < COUNT_OF(bodies); i++)
+        bytes_expanded(doubling("nop", 40),
+                       arena_printf(test_arena(), ".macro t x\n%s\n.endm\nt .exitm\n", bodies[i]),
+                       0);
+}
+END_TEST
+
 START_TEST(other_files_get_one_message)
 {
     ck_assert_ptr_nonnull(strstr(refusal("\177ELF\1\1\1\0\0\n?\n", 12)->message, "objdump"));
@@ -205,6 +253,8 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("read");
 
     tcase_add_test(tests, limits_are_refused_with_one_error);
+    tcase_add_test(tests, what_is_sure_to_pass_a_limit_is_not_expanded);
+    tcase_add_test(tests, what_may_not_be_expanded_is_not_counted);
     tcase_add_test(tests, other_files_get_one_message);
     tcase_add_loop_test(tests, the_way_a_file_was_saved_does_not_matter, 0, COUNT_OF(sound_cases));
     tcase_add_test(tests, mutants_keep_the_invariants);
