@@ -285,6 +285,21 @@ static bool refute(Solver *solver, Agenda agenda)
     return !inequalities_bound(&solver->system, &(const Affine){0}, &(Interval){0, 0});
 }
 
+/* If an unknown is only ever multiplied by 2^n, its top n bits change nothing and may as well be 0.
+ * That spares 2^n cases. */
+static void bound_unknowns(Solver *solver)
+{
+    solver->system.extent = (Extent){0};
+    for (unsigned i = 0; i < solver->unknown_count; i++) {
+        const Node *node = &solver->terms->nodes.at[solver->unknown[i]];
+        const Value shift =
+            node->operation == NODE_SHIFT_RIGHT ? solver->terms->arguments.at[node->first + 1] : 0;
+        const Value spare = (Value)__builtin_ctz(solver->factor_bits[i]);
+
+        solver->system.extent.of[i].high = (WORD >> MAX(shift, spare)) - 1;
+    }
+}
+
 static bool imply_batch(const Terms *terms, const Facts *facts, const Fact *goals, unsigned count)
 {
     Solver solver;
@@ -304,11 +319,7 @@ static bool imply_batch(const Terms *terms, const Facts *facts, const Fact *goal
         solver.goal_sketches |= UINT64_C(1) << clause.word[0].sketch | UINT64_C(1)
                                                                            << clause.word[1].sketch;
     }
-    /* If an unknown is only ever multiplied by 2^n, its top n bits change nothing and may as well
-     * be 0. That spares 2^n cases. */
-    solver.system.extent = (Extent){0};
-    for (unsigned i = 0; i < solver.unknown_count; i++)
-        solver.system.extent.of[i].high = (WORD >> __builtin_ctz(solver.factor_bits[i])) - 1;
+    bound_unknowns(&solver);
     return solver.goal_count == 0 ||
            refute(&solver, (Agenda){solver.clauses, solver.clauses + solver.clause_count, true});
 }

@@ -129,12 +129,12 @@ static bool guess_following(Induction *induction, const Value seen[SAMPLES], Cla
 {
     const Unrolling *base = induction->base;
     const uint32_t first = induction->origin * base->value_count;
-    /* What never changes is not worth running further ahead for. */
-    const uint32_t end =
-        seen[0] == seen[1] ? base->values.count : first + induction->searched * base->value_count;
+    uint32_t end = first + induction->searched * base->value_count;
 
-    for (uint32_t at = first; at < MIN(end, first + induction->searched * base->value_count);
-         at++) {
+    /* What never changes is not worth running further ahead for. */
+    if (seen[0] == seen[1])
+        end = MIN(end, base->values.count);
+    for (uint32_t at = first; at < end; at++) {
         if (at == base->values.count)
             unrolling_extend(induction->walk, base->iterations.count);
         const Value value = base->values.at[at];

@@ -372,14 +372,25 @@ static bool pass_barrier(const Run *run, const Issue *issue)
     return happen(run, &event, &inputs[0]);
 }
 
+/* What the core makes of such a bundle is not known, so AFTER may not rely on it. */
+static bool refuse_bundle(const Run *run, const Op *op, Reg reg, const char *reason)
+{
+    run->stepper->failure = (Failure){reason, .span[AFTER] = op->span, .reg = reg};
+    return false;
+}
+
 /* Ends a bundle, whose writes start at `first`. */
 static bool commit(const Run *run, const Op *op, uint32_t first)
 {
     Deferred *deferred = run->deferred;
     const Write *end = deferred->writes.at + deferred->writes.count;
+    RegSet written = {0};
     Value ignored = 0;
 
     for (const Write *write = deferred->writes.at + first; write < end; write++) {
+        if (regset_has(&written, write->reg) && run->state->side == AFTER)
+            return refuse_bundle(run, op, write->reg, "is written twice in one bundle");
+        regset_add(&written, write->reg);
         state_write(run->state, write->reg, write->value);
         if (regset_has(&run->stepper->machine->stack_pointer, write->reg))
             defer_change(run, make_event(run, op, EVENT_STACK, write->value, 0));
@@ -406,8 +417,11 @@ static bool step_bundle(const Run *run, const Op *ops, unsigned count, Issue *co
         issue.info = op_info(machine, op);
         if (!issue_op(run, &issue))
             return false;
-        if (issue.info->traits & TRAIT_CONTROL)
+        if (issue.info->traits & TRAIT_CONTROL) {
+            if (control->op != NULL && run->state->side == AFTER)
+                return refuse_bundle(run, op, NO_REG, "this bundle transfers control twice");
             *control = issue;
+        }
         if (!op_touches_everything(machine, op))
             continue;
         /* No format holds two; the value that ties them together keeps both in the key. */

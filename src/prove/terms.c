@@ -1,6 +1,6 @@
 #include "prove/terms.h"
 
-enum { FIRST_BUCKETS = 1024, FIRST_MADE = ENTRY_VARIABLES + 1 };
+enum { FIRST_NODES = 1024, FIRST_BUCKETS = 4096, FIRST_MADE = ENTRY_VARIABLES + 1 };
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
@@ -8,8 +8,8 @@ Terms terms_create(Arena *arena)
 {
     Terms terms = {.arena = arena, .bucket_count = FIRST_BUCKETS};
 
-    VEC_RESERVE(arena, terms.nodes, FIRST_MADE + FIRST_BUCKETS);
-    VEC_RESERVE(arena, terms.arguments, (size_t)2 * FIRST_BUCKETS);
+    VEC_RESERVE(arena, terms.nodes, FIRST_MADE + FIRST_NODES);
+    VEC_RESERVE(arena, terms.arguments, (size_t)2 * FIRST_NODES);
     memset(terms.nodes.at, 0, FIRST_MADE * sizeof(Node));
     terms.nodes.count = FIRST_MADE;
     terms.buckets = NEW(arena, uint32_t, FIRST_BUCKETS);

@@ -233,6 +233,14 @@ static const Event *next_of_kind(const Trace *trace, EventKind kind)
     return NULL;
 }
 
+/* Whether AFTER may do again what it has done. An induction supposes events done that were never
+ * checked, so the changes on both sides are looked at. */
+static bool may_repeat(Trace *trace, uint32_t index)
+{
+    return !trace_requires(trace, &trace->events.at[index]) && overtaken(trace, index) == NULL &&
+           overtaking(trace, index) == NULL;
+}
+
 /* The like event after the one at `position` (0 for the first), as 1 + its index; or 0. */
 static uint32_t next_like(Trace *trace, Value key, uint32_t position)
 {
@@ -269,8 +277,7 @@ const Event *trace_match(Trace *trace, EventKind kind, Value key, Mismatch *mism
     }
     const Event *events = trace->events.at;
 
-    if (last_done != 0 && !trace_requires(trace, &events[last_done - 1]) &&
-        overtaking(trace, last_done - 1) == NULL)
+    if (last_done != 0 && may_repeat(trace, last_done - 1))
         return &events[last_done - 1];
     if (blocker != NONE)
         *mismatch =

@@ -152,6 +152,7 @@ bool unrolling_open(Walk *walk, const State *head, BlockId body)
 
     if (proved) {
         walk->loop = &loop;
+        walk->twin = NONE; /* That of a loop just left is none of this one's. */
         trust_trips(walk);
         proved = walk_catch_up(walk);
     }

@@ -42,6 +42,7 @@ Walk *walk_create(Prover *prover)
     Walk *walk = NEW(arena, Walk, 1);
 
     walk->prover = prover;
+    walk->twin = NONE;
     walk->stepper = (Stepper){pairing,
                               machine,
                               terms_create(arena),
@@ -116,7 +117,6 @@ static bool try_step(Walk *walk, const State *from, BlockId block, State *to, Ed
 bool walk_step_after(Walk *walk, const State *from, BlockId block, State *to, Edges *edges)
 {
     const Progress progress = walk->stepper.trace->progress;
-    const uint32_t assumed = walk->annotations.count;
 
     if (try_step(walk, from, block, to, edges))
         return true;
@@ -128,7 +128,6 @@ bool walk_step_after(Walk *walk, const State *from, BlockId block, State *to, Ed
     if (try_step(walk, from, block, to, edges))
         return true;
     walk->means &= ~(unsigned)MEANS_NOALIAS;
-    walk->annotations.count = assumed;
     return false;
 }
 
@@ -343,7 +342,6 @@ bool walk_prove(Walk *walk, BlockId before, BlockId after)
 {
     walk->start[BEFORE] = before;
     walk->start[AFTER] = after;
-    walk->twin = NONE;
     for (unsigned means = 0; means < MEANS_END; means++)
         if ((means & ~walk->prover->means) == 0 && attempt(walk, means)) {
             keep_assumptions(walk);

@@ -23,6 +23,10 @@ static const Case block_cases[] = {
      "ivp_mul2nx8 wv0, v2, v3 / ivp_mula2nx8 wv0, v0, v1", NEVER},
     {"all4 b0, b4:b5:b6:b7", "xorb b7, b7, b7 / all4 b0, b4:b5:b6:b7", NEVER},
 
+    {"movi a2, 2", "{ movi a2, 1; movi a2, 2 }", NEVER},
+    {"beqz a2, 1f / movi a3, 1 / 1:", "{ bnez.w15 a4, 1f; beqz.w15 a2, 1f } / movi a3, 1 / 1:",
+     NEVER},
+
     /* Constants. */
     {"movi a2, 5 / slli a2, a2, 3 / addi a2, a2, 2", "movi a2, 42", ""},
     {"movi a2, 100 / srli a2, a2, 2 / movi a3, 3 / mull a2, a2, a3", "movi a2, 75 / movi a3, 3",

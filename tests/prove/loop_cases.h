@@ -35,6 +35,23 @@
     " / l32i a9, " from "+4 / s32i a5, " to " / mov a5, a9 / addi a2, a2, 4 / addi a3, a3, 4"      \
     " / .Ld: " fence " / s32i a5, " to " / addi a2, a2, 4 / addi a3, a3, 4 / j .Le / .Le:" FREE
 
+/* Each word goes to one place, and the kernel loads the next before it stores the last. Its first
+ * pass repeats a load of the prologue's. */
+#define FUNNEL(start, place)                                                                       \
+    start " loopnez a4, .Le / l32i a5, a2, 0 / s32i a5, " place " / addi a2, a2, 4 / .Le:" FREE
+#define EARLY_FUNNEL(place)                                                                        \
+    "bltui a4, 3, .Ls / l32i a5, a2, 0 / l32i a9, a2, 4 / addi a8, a4, -1 / loop a8, .Ld /"        \
+    "l32i a9, a2, 4 / s32i a5, " place " / mov a5, a9 / addi a2, a2, 4 / .Ld: s32i a5, " place     \
+    " / addi a2, a2, 4 / j .Le /" FUNNEL(".Ls:", place)
+
+/* Two loops, of which the second runs once; and one loop that does the work of both. */
+#define TWO_LOOPS                                                                                  \
+    "nop / .La: add a6, a6, a2 / movi a5, 1 / addi a2, a2, -1 / bnez a2, .La /"                    \
+    ".Lb: addi a5, a5, -1 / bnez a5, .Lb / .Le: nop"
+#define ONE_LOOP(once)                                                                             \
+    "bnei a2, 1, .Lt / add a6, a6, a2 / movi a2, 0 / " once                                        \
+    " / .Lt: add a6, a6, a2 / movi a5, 0 / addi a2, a2, -1 / bnez a2, .Lt / .Le: nop"
+
 static const Case loop_cases[] = {
     {SUM("loopnez"), SUM("loop"), NEVER},
     {SUM("loopnez"), SUM("loopgtz"), NEVER},
@@ -99,6 +116,24 @@ static const Case loop_cases[] = {
      "add a7, a7, a5 / .Le:" FREE,
      "mov a3, a2 / loopnez a4, .Le / l32i a5, a3, 40 / s32i a6, a2, 0 / addi a2, a2, 4 /"
      "add a7, a7, a5 / .Le:" FREE,
+     NEVER},
+    {FUNNEL("mov a3, a2 /", "a3, 40"), "mov a3, a2 /" EARLY_FUNNEL("a3, 40"), NEVER},
+    {FUNNEL(NOALIAS, "a3, 40"), EARLY_FUNNEL("a3, 40"), "n"},
+    /* A copy of the first loop is none of the second. */
+    {TWO_LOOPS, ONE_LOOP("movi a5, 0 / j .Le"), ""},
+    {TWO_LOOPS, ONE_LOOP("movi a5, 1"), NEVER},
+    /* An annotation that is passed in every iteration, while its pointers change places. */
+    {".Lb: " NOALIAS "s32i a5, a2, 0 / l32i a6, a3, 0 / mov a8, a2 / mov a2, a3 / mov a3, a8 /"
+     "addi a4, a4, -1 / bnez a4, .Lb" FREE,
+     ".Lb: l32i a6, a3, 0 / s32i a5, a2, 0 / mov a8, a2 / mov a2, a3 / mov a3, a8 /"
+     "addi a4, a4, -1 / bnez a4, .Lb" FREE,
+     "n"},
+    {"nop / .Lb: " NOALIAS
+     "l32i a6, a3, 0 / s32i a6, a2, 0 / mov a8, a2 / mov a2, a3 / mov a3, a8 /"
+     "addi a4, a4, -1 / bnez a4, .Lb / movi a6, 0" FREE,
+     "l32i a6, a3, 0 / addi a4, a4, -1 / beqz a4, .Ld / .Lk: l32i a5, a2, 0 / s32i a6, a2, 0 /"
+     "mov a6, a5 / mov a8, a2 / mov a2, a3 / mov a3, a8 / addi a4, a4, -1 / bnez a4, .Lk /"
+     ".Ld: s32i a6, a2, 0 / mov a8, a2 / mov a2, a3 / mov a3, a8 / movi a6, 0" FREE,
      NEVER},
     /* An invariant is hoisted, a register is renamed throughout, and a count becomes a loop. */
     {"loopnez a2, .Le / mull a8, a4, a7 / s32i a8, a3, 0 / addi a3, a3, 4 / .Le:" FREE,
