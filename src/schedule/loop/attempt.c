@@ -1,15 +1,24 @@
 #include "schedule/loop/attempt.h"
 
+#include "schedule/loop/place.h"
+
 enum {
-    PASS_LIMIT = 16,      /* The input's iterations in one pass of a kernel. */
     GROWTH_BASE = 1536,   /* The cap on a pipeline's bytes, */
     GROWTH_PER_STEP = 64, /* and what each operation of the body adds to it. */
     PLAIN_BYTES = 3,      /* The most that an operation takes outside a bundle. */
-    PLACEMENT_MOVES = 8,  /* What one placement costs. */
-    NEAR_MISS = 3,        /* At most one value too many in this many rows. */
-    LATER_MOVES = 4,      /* For each of the first round of tightening. */
-    MESH_MOVES = 4,       /* For each of the tightening that follows. */
+    BRIEF_PATIENCE = 4,   /* Enough for most loops, and cheaper than sharpening their bounds. */
+    AIMS = 4,             /* To try before having none, */
+    SQUEEZED_AIMS = 6,    /* or before keeping the schedule that ran out of registers. */
+    NEAR_MISS = 4, /* A round of tightening may cure one value too many in this many rows. */
+    PLACEMENT_MOVES = 2,  /* What one placement costs. */
 };
+
+typedef struct Trial {
+    Bench *bench;
+    Table *table;
+    Pressure pressure;
+    Kernel *kernel;
+} Trial;
 
 static bool fits_size(const Bench *self, const Kernel *kernel)
 {
@@ -29,95 +38,123 @@ static bool fits_size(const Bench *self, const Kernel *kernel)
     return range_holds(reach, serial_bytes + loop->lone_bytes);
 }
 
-static bool build(Bench *self, Table *table, int32_t copies, Kernel *kernel)
+/* Notes the file that runs out, if one does. */
+static Attempt build(Trial *self)
 {
-    const int32_t most = self->site->borrows ? 1 : PASS_LIMIT / table->problem->style.unroll;
-    FileId *scarce = &self->scarce;
+    Arena *arena = self->table->arena;
+    FileId *scarce = &self->bench->scarce;
 
-    return kernel_colour(table->arena, table, MIN(copies, most), kernel, scarce) &&
-           kernel_write(table->arena, kernel, scarce);
+    if (kernel_colour(arena, self->table, self->pressure.most_copies, self->kernel, scarce) &&
+        kernel_write(arena, self->kernel, scarce))
+        return fits_size(self->bench, self->kernel) ? ATTEMPT_BUILT : ATTEMPT_TOO_LARGE;
+    self->pressure.counted[*scarce] = true;
+    return ATTEMPT_NO_REGISTERS;
+}
+
+static bool run_placer(Trial *self, Placer *placer, uint32_t effort)
+{
+    const uint32_t patience = effort * self->table->count + BRIEF_PATIENCE;
+    const bool placed = placer_run(placer, patience);
+
+    self->bench->spent += placed ? 0 : patience * PLACEMENT_MOVES;
+    return placed;
+}
+
+static bool place_with_aim(Trial *self, Placer *placer, Aim *aim, uint32_t aims)
+{
+    while (!run_placer(self, placer, self->bench->effort.patience)) {
+        if (aim->concessions + 1 == aims)
+            return false;
+        aim_lower(aim);
+    }
+    return true;
+}
+
+static Verdict solve(Trial *self)
+{
+    const ScheduleOptions *options = self->bench->options;
+    Table *table = self->table;
+
+    if (options->level < 3 ||
+        (table->problem->style.unroll > 1 && table->count > UNROLLED_STEPS / 2))
+        return VERDICT_GAVE_UP;
+    const Verdict verdict = table_solve(table, options->conflict_budget);
+    self->bench->proved |= verdict == VERDICT_IMPOSSIBLE;
+    return verdict;
+}
+
+static int32_t tighten(Trial *self)
+{
+    const uint32_t moves = self->bench->effort.moves * self->table->count;
+
+    self->bench->spent += moves;
+    return table_tighten(self->table, &self->pressure, moves);
+}
+
+static Verdict place(Trial *self, Candidate *candidate)
+{
+    Table *table = self->table;
+    Aim aim = aim_highest(table, &self->pressure);
+    Placer *placer = placer_create(table, &aim);
+
+    if (placer_run(placer, BRIEF_PATIENCE))
+        return VERDICT_FOUND;
+    candidate_sharpen(self->bench->arena, candidate, table);
+    if (candidate->interval > table->interval)
+        return VERDICT_IMPOSSIBLE;
+    if (place_with_aim(self, placer, &aim, AIMS))
+        return VERDICT_FOUND;
+    aim_drop(&aim);
+    const uint32_t persistence = self->bench->effort.persistence / (bench_is_tired(self->bench) ? 2 : 1);
+    const Verdict verdict = run_placer(self, placer, persistence) ? VERDICT_FOUND : solve(self);
+    if (verdict == VERDICT_FOUND)
+        tighten(self);
+    return verdict;
+}
+
+/* Places everything again, with short lifetimes in the counted files; or leaves it as it was. */
+static bool squeeze(Trial *self)
+{
+    Table *table = self->table;
+    int32_t *time = arena_copy(table->arena, table->time, table->count, sizeof *time);
+    Aim aim = aim_highest(table, &self->pressure);
+
+    if (place_with_aim(self, placer_create(table, &aim), &aim, SQUEEZED_AIMS))
+        return true;
+    table->time = time;
+    table_shift(table, 0);
+    return false;
 }
 
 /* Presses harder on whichever file runs out. */
-static Attempt allocate(Bench *self, Table *table, Pressure pressure, Kernel *kernel)
+static Attempt allocate(Trial *self)
 {
-    Attempt result = ATTEMPT_NO_REGISTERS;
-    int32_t excess = 0;
+    const Effort *effort = &self->bench->effort;
+    Attempt result = build(self);
 
-    table_tighten(table, &pressure);
-    if (table_is_tight(table, &pressure) && build(self, table, pressure.copies, kernel) &&
-        fits_size(self, kernel))
-        return ATTEMPT_BUILT;
-    for (uint32_t round = 0; round < self->effort.rounds; round++) {
-        const uint32_t moves = self->effort.moves * table->count;
-        /* A near miss is worth pressing on with; anything else starts afresh. */
-        const bool afresh =
-            round == 1 || excess * NEAR_MISS > table->interval || (!excess && round % 2);
+    for (uint32_t i = 0; i < effort->squeezes && result == ATTEMPT_NO_REGISTERS && squeeze(self); i++)
+        result = build(self);
+    for (uint32_t left = effort->rounds; left > 0 && result != ATTEMPT_BUILT; left--) {
+        const int32_t excess = tighten(self);
 
-        if (round > 1 && (bench_is_tired(self) || result == ATTEMPT_BUILT))
+        if (!excess)
+            result = build(self);
+        if (excess * NEAR_MISS > self->table->interval * (int32_t)left || bench_is_tired(self->bench))
             break;
-        pressure.moves = round && !bench_is_tired(self) ? moves * LATER_MOVES : moves;
-        self->spent += pressure.moves + (afresh ? pressure.moves * MESH_MOVES : 0);
-        if (afresh)
-            table_mesh(table, &pressure, pressure.moves * MESH_MOVES);
-        excess = table_tighten(table, &pressure);
-        if (excess > table->interval * (int32_t)(self->effort.rounds - round))
-            break;
-        if (excess)
-            continue;
-        Kernel built;
-        if (!build(self, table, PASS_LIMIT, &built))
-            pressure.counted[self->scarce] = true;
-        else if (!fits_size(self, &built))
-            result = result == ATTEMPT_BUILT ? result : ATTEMPT_TOO_LARGE;
-        else {
-            const bool had_one = result == ATTEMPT_BUILT;
-
-            *kernel = had_one && kernel->total_bytes <= built.total_bytes ? *kernel : built;
-            result = ATTEMPT_BUILT;
-            /* One more round often saves stages, and so code and cycles at small counts. */
-            if (round || table_is_tight(table, &pressure))
-                break;
-        }
     }
     return result;
 }
 
-static Verdict place(Bench *self, Candidate *candidate, Table *table)
-{
-    for (uint32_t variation = 0; variation < self->effort.variations; variation++) {
-        const uint32_t steps = self->effort.placements * (table->count + 4);
-
-        if (variation > 1 && bench_is_tired(self))
-            break;
-        if (table_place(table, variation, steps))
-            return VERDICT_FOUND;
-        self->spent += (uint64_t)steps * PLACEMENT_MOVES;
-        candidate_sharpen(self->arena, candidate, table);
-        if (candidate->interval > table->interval)
-            return VERDICT_IMPOSSIBLE;
-    }
-    if (self->options->level < 3 ||
-        (table->problem->style.unroll > 1 && table->count > UNROLLED_STEPS / 2))
-        return VERDICT_GAVE_UP;
-    const Verdict verdict = table_solve(table, self->options->conflict_budget);
-    self->proved |= verdict == VERDICT_IMPOSSIBLE;
-    return verdict;
-}
-
 Attempt attempt_kernel(Bench *bench, Arena *arena, Candidate *candidate, Kernel *kernel)
 {
-    Table *table = table_create(arena, candidate->problem, candidate->interval, bench->memo);
-    Pressure pressure = {0};
+    Trial self = {.bench = bench,
+                  .table = table_create(arena, candidate->problem, candidate->interval, bench->memo),
+                  .kernel = kernel};
 
-    if (!pressure_estimate(table, &pressure, &bench->scarce))
+    if (!pressure_estimate(self.table, &self.pressure, &bench->scarce))
         return ATTEMPT_NO_REGISTERS;
-    if (bench->site->borrows && pressure.copies > 1) {
-        bench->scarce = FILE_AR;
-        return ATTEMPT_NO_REGISTERS;
-    }
-    const Verdict verdict = place(bench, candidate, table);
+    const Verdict verdict = place(&self, candidate);
     if (verdict != VERDICT_FOUND)
         return verdict == VERDICT_IMPOSSIBLE ? ATTEMPT_IMPOSSIBLE : ATTEMPT_NOT_PLACED;
-    return allocate(bench, table, pressure, kernel);
+    return allocate(&self);
 }

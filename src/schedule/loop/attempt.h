@@ -7,9 +7,11 @@
 #include "schedule/schedule.h"
 
 typedef struct Effort {
-    uint32_t variations, placements; /* Orders to try; placements of each operation in one. */
-    uint32_t rounds, moves;          /* Of tightening; moves for each operation in the first. */
-    uint32_t attempts;               /* For the whole loop. */
+    uint32_t patience;    /* Of the placer at each aim, for each operation. */
+    uint32_t persistence; /* The same, with no aim. */
+    uint32_t squeezes;    /* Fresh placements once a file has run out. */
+    uint32_t rounds, moves; /* Of tightening; moves for each operation in one. */
+    uint32_t attempts;    /* For the whole loop. */
     uint32_t fuel; /* Moves for each operation of the body, after which attempts are brief. */
 } Effort;
 

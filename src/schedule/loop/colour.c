@@ -335,7 +335,7 @@ static void find_ends(Colourer *self)
 
     self->end = NEW(self->arena, int32_t, problem->webs.count);
     for (uint32_t i = 0; i < problem->webs.count; i++)
-        self->end[i] = problem->webs.at[i].steady ? 0 : web_end(self->table, &problem->webs.at[i]);
+        self->end[i] = problem->webs.at[i].steady ? 0 : web_end(&problem->webs.at[i], self->table->time, interval);
     for (const Carry *carry = problem->carries.at;
          carry < problem->carries.at + problem->carries.count; carry++)
         self->end[carry->binding.web] =
@@ -349,7 +349,7 @@ bool kernel_colour(Arena *arena, const Table *table, int32_t most_copies, Kernel
     Colourer self = {.arena = arena, .table = table, .problem = problem, .kernel = kernel};
     bool hopeless = false;
 
-    *kernel = (Kernel){.problem = problem, .interval = table->interval, .stages = 2, .copies = 1};
+    *kernel = (Kernel){.problem = problem, .interval = table->interval, .stages = LEAST_STAGES, .copies = 1};
     kernel->time = arena_copy(arena, table->time, table->count, sizeof *table->time);
     for (uint32_t node = 0; node < table->count; node++)
         if (!problem->steps.at[node].closes)

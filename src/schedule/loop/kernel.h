@@ -7,7 +7,7 @@
 #ifndef SCHEDULE_LOOP_KERNEL_H
 #define SCHEDULE_LOOP_KERNEL_H
 
-#include "schedule/loop/table.h"
+#include "schedule/loop/pressure.h"
 
 typedef VEC(Packet) Packets;
 

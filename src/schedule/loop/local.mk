@@ -1,4 +1,6 @@
 libcore_la_SOURCES += \
+	src/schedule/loop/aim.c \
+	src/schedule/loop/aim.h \
 	src/schedule/loop/analysis.c \
 	src/schedule/loop/analysis.h \
 	src/schedule/loop/attempt.c \
@@ -17,10 +19,14 @@ libcore_la_SOURCES += \
 	src/schedule/loop/kernel.h \
 	src/schedule/loop/kit.c \
 	src/schedule/loop/kit.h \
-	src/schedule/loop/mesh.c \
 	src/schedule/loop/pass.c \
+	src/schedule/loop/paths.c \
+	src/schedule/loop/paths.h \
 	src/schedule/loop/place.c \
+	src/schedule/loop/place.h \
 	src/schedule/loop/pointers.c \
+	src/schedule/loop/pressure.c \
+	src/schedule/loop/pressure.h \
 	src/schedule/loop/problem.c \
 	src/schedule/loop/problem.h \
 	src/schedule/loop/ramp.c \

@@ -8,6 +8,8 @@
 
 /* Halves, thirds, quarters and fifths of a bundle are all whole at this scale. */
 enum { BOUND_SCALE = 60 };
+/* A kernel that a branch closes counts down, and branches. */
+enum { CLOSING_STEPS = 2 };
 
 typedef enum Pointers {
     POINTERS_KEPT,
@@ -97,6 +99,18 @@ Rate problem_floor(Arena *arena, const Problem *problem);
 static inline uint32_t problem_registers(const Problem *problem, FileId file)
 {
     return regset_size(regset_and(problem->pool, problem->site->machine->files[file].members));
+}
+
+/* The steps that close a pass come after these. */
+static inline uint32_t problem_staged_steps(const Problem *problem)
+{
+    return problem->steps.count - (problem->site->branch ? CLOSING_STEPS : 0);
+}
+
+/* The least that an edge's end issues after its start. */
+static inline int32_t edge_gap(const Edge *edge, int32_t interval)
+{
+    return edge->latency - edge->distance * interval;
 }
 
 static inline bool rate_less(Rate a, Rate b)

@@ -9,6 +9,10 @@ enum {
     TIRED_STRIDE = 12, /* Once the fuel is spent, an interval grows by this share of itself. */
 };
 
+static const Effort light = {.patience = 1, .persistence = 2, .squeezes = 2, .rounds = 1, .moves = 2, .attempts = 24};
+static const Effort usual = {.patience = 4, .persistence = 24, .squeezes = 2, .rounds = 6, .moves = 40, .attempts = 40, .fuel = 4000};
+static const Effort thorough = {.patience = 24, .persistence = 100, .squeezes = 4, .rounds = 10, .moves = 400, .attempts = 60, .fuel = 200000};
+
 typedef struct Search {
     Bench bench;
     Candidates candidates;
@@ -159,8 +163,6 @@ static bool looks_compiled(const Site *site)
 void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
                  Outcome *outcome)
 {
-    static const Effort light = {1, 2, 1, 2, 24, 0}, usual = {4, 8, 4, 40, 40, 4000},
-                        thorough = {12, 16, 10, 120, 60, 200000};
     const bool hurried = options->level < 3 && looks_compiled(site);
     const Rate goal = {outcome->listed.cycles *
                            (hurried ? 100U - HURRIED_GAIN : 100U - PIPELINE_GAIN),

@@ -5,7 +5,7 @@
  * dual of a minimum-cost flow. Weight flows from where lifetimes start to where they end, over the
  * differences that have no slack; whatever cannot get there moves later, with all that it reaches.
  */
-#include "schedule/loop/table.h"
+#include "schedule/loop/pressure.h"
 
 /* The first stage and the last come after the steps and the webs. */
 enum { SPAN_WEIGHT = 3, SPAN_POINTS = 2 };
@@ -139,7 +139,7 @@ void table_stage(Table *table, const Pressure *pressure)
          edge < problem->graph.edges.at + problem->graph.edges.count; edge++)
         if (edge->from != edge->to)
             add_link(&self, edge->from, edge->to,
-                     stages_between(&self, edge->from, edge->to, edge_gap(table, edge)));
+                     stages_between(&self, edge->from, edge->to, edge_gap(edge, table->interval)));
     for (uint32_t i = 0; i < problem->webs.count; i++)
         if (!problem->webs.at[i].steady)
             add_web(&self, &problem->webs.at[i], table->count + i,

@@ -3,7 +3,7 @@
 #define SCHEDULE_LOOP_TABLE_H
 
 #include "schedule/exact.h"
-#include "schedule/loop/problem.h"
+#include "schedule/loop/paths.h"
 
 /* Nodes whose times are equal modulo the interval, and so share a bundle. */
 typedef struct Row {
@@ -12,13 +12,7 @@ typedef struct Row {
     uint64_t key; /* The sum of their kinds. */
 } Row;
 
-enum { MEMO_SIZE = 4096, NO_PATH = INT32_MIN / 4 };
-
-/* A set of nodes that depend on each other around the loop; most have just one. */
-typedef struct Component {
-    uint32_t first, count; /* In Table.members. */
-    int32_t *distance;     /* [a * count + b]: the least that b issues after a. */
-} Component;
+enum { MEMO_SIZE = 4096, LEAST_STAGES = 2 };
 
 typedef struct Table {
     Arena *arena;
@@ -31,9 +25,7 @@ typedef struct Table {
     uint64_t random;
     /* Whether sets of operations fit a bundle, remembered by the sum of their kinds. */
     uint64_t *kind, *memo;
-    VEC(Component) components; /* Each before those that depend on it. */
-    uint32_t *members;
-    uint32_t *component_of, *rank; /* By node: its component, and its place in that. */
+    Paths paths;
     int32_t *soonest;              /* By node: its time if resources were no limit. */
 } Table;
 
@@ -44,11 +36,6 @@ Table *table_create(Arena *arena, const Problem *problem, int32_t interval, uint
 static inline Row *table_row(const Table *table, int32_t time)
 {
     return &table->rows[floor_modulo(time, table->interval)];
-}
-
-static inline int32_t edge_gap(const Table *table, const Edge *edge)
-{
-    return edge->latency - edge->distance * table->interval;
 }
 
 /* Whether the node can join the row, once the members in the mask `without` have left. */
@@ -89,44 +76,16 @@ static inline void table_lift(Table *table, uint32_t node)
 }
 
 void table_clear(Table *table);
-/* Moves each component on by whole intervals, until the edges between components hold too. */
+/* Moves every node by so many cycles. */
+void table_shift(Table *table, int32_t amount);
+/* Given that the edges on recurrences hold, moves nodes on by whole intervals until all do. */
 void table_settle(Table *table);
 
 /* The fewest bundles that hold the nodes, in fractions of 1 / scale; dearer than resource_bound,
  * and sometimes higher. */
 uint32_t table_least_bundles(Table *table, uint32_t scale);
 
-/* Iterative modulo scheduling, in at most `steps` placements. Each variation tries another order.
- */
-bool table_place(Table *table, uint32_t variation, uint32_t steps);
-
-/* Puts the question to exact search instead, and fills the table if it can. */
+/* Fills the table by exact search, if it can. */
 Verdict table_solve(Table *table, uint32_t conflict_budget);
-
-/* How hard to press for short lifetimes. */
-typedef struct Pressure {
-    uint32_t moves;
-    uint32_t weight[FILE_COUNT];
-    int32_t copies; /* Lifetimes longer than this many intervals cost extra. */
-    /* Once a file has run out, each value too many at any time costs, and there being none ends the
-     * search. */
-    bool counted[FILE_COUNT];
-} Pressure;
-
-/* Each file weighs as much as it is scarce. False if one cannot hold its values at this interval,
- * whatever the schedule; that is then *scarce. */
-bool pressure_estimate(const Table *table, Pressure *pressure, FileId *scarce);
-/* Rearranges the rows of a complete schedule for shorter waits, whatever that does to its stages.
- */
-void table_mesh(Table *table, const Pressure *pressure, uint32_t moves);
-/* Gives a complete schedule the best stages for its rows. */
-void table_stage(Table *table, const Pressure *pressure);
-/* Improves a complete schedule by local search, and puts its first operation in stage 0. Returns
- * how many values too many there are in the counted files, summed over the rows. */
-int32_t table_tighten(Table *table, const Pressure *pressure);
-/* Whether no schedule could have fewer stages or copies. */
-bool table_is_tight(const Table *table, const Pressure *pressure);
-/* The time until which an instance of a web that is not steady holds its register. */
-int32_t web_end(const Table *table, const Web *web);
 
 #endif

@@ -4,15 +4,14 @@
  * places with a node that is in its way. Every state is a valid schedule. Moves that cost a little
  * are taken at first, and only those that cost nothing by the end. */
 #include "base/hash.h"
-#include "schedule/loop/table.h"
+#include "schedule/loop/pressure.h"
 
 enum {
-    HEAT = 4,
+    HEAT = 8,
     MOVE_LIMIT = 24,
     STRAY_COST = 2,
     OVERLAP_COST = 24,
-    EXCESS_COST = 120,
-    SCARCITY = 40
+    EXCESS_COST = 120
 };
 
 typedef struct Change {
@@ -43,70 +42,6 @@ typedef struct Tightener {
     bool *is_revised; /* By web, while a move is weighed. */
 } Tightener;
 
-int32_t web_end(const Table *table, const Web *web)
-{
-    int32_t end = INT32_MIN;
-
-    for (const Touch *touch = web->touches.at; touch < web->touches.at + web->touches.count;
-         touch++)
-        end = MAX(end, table->time[touch->step] + touch->lag * table->interval + touch->writes);
-    return end;
-}
-
-/* The least time from a web's first write to its end, by the latencies of its own flow edges. */
-static int32_t least_length(const Table *table, const Web *web, int32_t *after)
-{
-    const Problem *problem = table->problem;
-    const Touch *end = web->touches.at + web->touches.count;
-    int32_t length = 1;
-
-    for (const Touch *touch = web->touches.at; touch < end; touch++)
-        after[touch->step] = 0;
-    for (const Touch *touch = web->touches.at; touch < end; touch++) {
-        const Step *step = &problem->steps.at[touch->step];
-        const Producer producer = step->producer[touch->operand];
-
-        if (!touch->reads)
-            continue;
-        const Opcode *source =
-            op_info(problem->site->machine, &problem->steps.at[producer.step].op);
-        const int32_t time =
-            after[producer.step] +
-            register_delay(
-                problem->site->machine, problem->site->machine->files[web->file].first,
-                source->operand[producer.operand].write,
-                op_info(problem->site->machine, &step->op)->operand[touch->operand].read);
-        after[touch->step] = touch->writes ? time : after[touch->step];
-        length = MAX(length, time + touch->writes);
-    }
-    return length;
-}
-
-bool pressure_estimate(const Table *table, Pressure *pressure, FileId *scarce)
-{
-    const Problem *problem = table->problem;
-    int32_t *after = NEW_RAW(table->arena, int32_t, table->count);
-    int32_t demand[FILE_COUNT] = {0}, longest = 1;
-
-    for (const Web *web = problem->webs.at; web < problem->webs.at + problem->webs.count; web++) {
-        const int32_t length = web->steady ? table->interval : least_length(table, web, after);
-
-        demand[web->file] += web->touches.count ? length : 0;
-        longest = MAX(longest, length);
-    }
-    for (pressure->copies = 1; pressure->copies * table->interval < longest;)
-        pressure->copies *= 2;
-    for (FileId file = 0; file < FILE_COUNT; file++) {
-        const int32_t supply = (int32_t)problem_registers(problem, file) * table->interval;
-
-        *scarce = file;
-        if (demand[file] > supply)
-            return false;
-        pressure->weight[file] = 2 + (supply ? (uint32_t)(SCARCITY * demand[file] / supply) : 0);
-    }
-    return true;
-}
-
 static int32_t length_cost(const Tightener *self, const Web *web, Lifetime lifetime)
 {
     const int32_t length = lifetime.end - lifetime.start;
@@ -130,7 +65,7 @@ static void occupy(Tightener *self, int32_t *over, int32_t from, int32_t to)
 
 static Lifetime lifetime_of(const Table *table, const Web *web)
 {
-    return (Lifetime){table->time[web->head], web_end(table, web)};
+    return (Lifetime){table->time[web->head], web_end(web, table->time, table->interval)};
 }
 
 static void set_lifetime(Tightener *self, uint32_t index, Lifetime new)
@@ -205,7 +140,7 @@ static bool push_on(Tightener *self, uint32_t node, int32_t way, uint32_t *fuel)
     for (uint32_t i = first[node]; i < first[node + 1]; i++) {
         const Edge *edge = &problem->graph.edges.at[way > 0 ? i : problem->in[i]];
         const uint32_t other = way > 0 ? edge->to : edge->from;
-        int32_t time = table->time[node] + way * edge_gap(table, edge);
+        int32_t time = table->time[node] + way * edge_gap(edge, table->interval);
 
         if (way * (time - table->time[other]) <= 0)
             continue;
@@ -337,9 +272,7 @@ static void align_stages(Table *table, bool keep_rows)
         origin -= floor_modulo(origin - table->time[last] - 1, table->interval);
     else if (keep_rows)
         origin -= floor_modulo(origin, table->interval);
-    table_clear(table);
-    for (uint32_t node = 0; node < table->count; node++)
-        table_put(table, node, table->time[node] - origin);
+    table_shift(table, -origin);
 }
 
 /* The end of the last stage that the dependences call for. */
@@ -349,22 +282,7 @@ static int32_t least_last_time(const Table *table)
 
     for (uint32_t node = 0; node < table->count; node++)
         last = MAX(last, table->soonest[node]);
-    return MAX(last / table->interval + 1, 2) * table->interval - 1;
-}
-
-bool table_is_tight(const Table *table, const Pressure *pressure)
-{
-    const Problem *problem = table->problem;
-    const int32_t last_time = least_last_time(table);
-
-    for (uint32_t node = 0; node < table->count; node++)
-        if (table->time[node] > last_time && !problem->steps.at[node].closes)
-            return false;
-    for (const Web *web = problem->webs.at; web < problem->webs.at + problem->webs.count; web++)
-        if (!web->steady &&
-            web_end(table, web) - table->time[web->head] > pressure->copies * table->interval)
-            return false;
-    return true;
+    return MAX(last / table->interval + 1, LEAST_STAGES) * table->interval - 1;
 }
 
 static void count_registers(Tightener *self, FileId file)
@@ -384,7 +302,7 @@ static void count_registers(Tightener *self, FileId file)
         self->excess += MAX(over[row], 0);
 }
 
-int32_t table_tighten(Table *table, const Pressure *pressure)
+int32_t table_tighten(Table *table, const Pressure *pressure, uint32_t moves)
 {
     const Problem *problem = table->problem;
     Tightener self = {.table = table,
@@ -404,14 +322,14 @@ int32_t table_tighten(Table *table, const Pressure *pressure)
     align_stages(table, counts);
     table_stage(table, pressure);
     align_stages(table, counts);
-    for (uint32_t i = 0; i < problem->webs.count && pressure->moves; i++) {
+    for (uint32_t i = 0; i < problem->webs.count; i++) {
         if (!problem->webs.at[i].steady)
             set_lifetime(&self, i, lifetime_of(table, &problem->webs.at[i]));
         heat = MAX(heat, pressure->weight[problem->webs.at[i].file]);
     }
     const bool had_excess = self.excess > 0;
-    for (uint32_t left = pressure->moves; left > 0 && (self.excess || !had_excess); left--) {
-        const uint32_t tolerance = (uint32_t)((uint64_t)HEAT * heat * left / pressure->moves);
+    for (uint32_t left = moves; left > 0 && (self.excess || !had_excess); left--) {
+        const uint32_t tolerance = (uint32_t)((uint64_t)HEAT * heat * left / moves);
 
         self.changes = 0;
         if (!try_move(&self))
