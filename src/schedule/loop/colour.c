@@ -3,18 +3,28 @@
  * bundle keeps an order in which its operations could run one at a time. */
 #include "base/hash.h"
 #include "schedule/loop/kernel.h"
+#include "schedule/loop/order.h"
 
-#include <stdlib.h>
+enum { ORDERINGS = 10, CIRCLE_LIMIT = 1024, FILE_REGISTERS = 32 };
 
-/* A bundle's serial order has its loads before its store, so memory counts as one more register. */
-enum { ORDERINGS = 10, CIRCLE_LIMIT = 1024, MEMORY = REG_LIMIT - 1 };
+/* A bit for each register of one file. */
+typedef uint32_t Registers;
 
 typedef struct Arc {
     uint32_t web;
     int32_t instance, start, length; /* The start is a cycle of the pass. */
     Reg home;                        /* Where it saves a copy, or NO_REG. */
-    int64_t priority;
+    uint8_t writer, readers;         /* In the rows at its ends: a place, and a bit for each. */
 } Arc;
+
+typedef VEC(Arc) Arcs;
+
+/* What the arcs of one file do in one cycle. */
+typedef struct Cycle {
+    Registers busy, starting, ending;
+    Order order;
+    uint8_t writer[FILE_REGISTERS], readers[FILE_REGISTERS]; /* Of those that start, and end. */
+} Cycle;
 
 typedef struct Colourer {
     Arena *arena;
@@ -22,258 +32,216 @@ typedef struct Colourer {
     const Problem *problem;
     Kernel *kernel;
     int32_t circle, boundary;
-    int32_t *end;                     /* By web. */
-    Effects (*effects)[BUNDLE_LIMIT]; /* By cycle and member of its row: the registers so far. */
-    bool *busy;                       /* [register of the file * circle + cycle] */
+    int32_t *end;  /* By web. */
+    Order *orders; /* By cycle, after the files that are done. */
+    Cycle *cycles;
     uint64_t random;
 } Colourer;
 
-static int32_t cycle_of(const Colourer *self, int32_t time)
+/* For a cycle that is less than a whole circle out. */
+static Cycle *cycle_at(const Colourer *self, int32_t cycle)
 {
-    return floor_modulo(time - self->boundary, self->circle);
+    return &self->cycles[cycle < 0              ? cycle + self->circle
+                         : cycle < self->circle ? cycle
+                                                : cycle - self->circle];
 }
 
-/* Puts each operation before those that write what it reads; false if they read each other's. */
-static bool order_cycle(const Colourer *self, int32_t cycle, Row *ordered)
+/* Of the free registers, those that are busy nearest to one end of an arc. */
+static Registers nearest(const Colourer *self, Registers free, int32_t from, int32_t way,
+                         int32_t spare)
 {
-    const Row *row = table_row(self->table, cycle);
-    const Effects *effects = self->effects[cycle];
-    unsigned left = (1U << row->count) - 1;
+    for (int32_t i = 0; i < spare && (free & (free - 1)); i++) {
+        const Registers busy = cycle_at(self, from + way * i)->busy & free;
 
-    for (ordered->count = 0; left;) {
-        uint32_t next = NONE;
-
-        for (uint32_t i = 0; i < row->count; i++) {
-            bool waits = !(left >> i & 1);
-
-            for (uint32_t k = 0; k < row->count && !waits; k++)
-                waits = k != i && (left >> k & 1) &&
-                        !regset_empty(regset_and(effects[k].reads, effects[i].writes));
-            if (!waits && (next == NONE || row->node[i] < row->node[next]))
-                next = i;
-        }
-        if (next == NONE)
-            return false;
-        left &= ~(1U << next);
-        ordered->node[ordered->count++] = row->node[next];
+        if (busy)
+            return busy;
     }
+    return free;
+}
+
+/* False, changing nothing, if a bundle where it touches another arc would have no order left. */
+static bool lay_arc(Colourer *self, const Arc *arc, unsigned index)
+{
+    const Registers bit = (Registers)1 << index;
+    Cycle *first = &self->cycles[arc->start], *last = cycle_at(self, arc->start + arc->length);
+    const Order was = first->order;
+
+    if (!self->problem->webs.at[arc->web].steady) {
+        const unsigned before = first == last         ? arc->readers
+                                : first->ending & bit ? first->readers[index]
+                                                      : 0;
+
+        if (!order_require(&first->order, before, arc->writer) ||
+            ((last->starting & bit) &&
+             !order_require(&last->order, arc->readers, last->writer[index]))) {
+            first->order = was;
+            return false;
+        }
+        first->starting |= bit;
+        first->writer[index] = arc->writer;
+        last->ending |= bit;
+        last->readers[index] = arc->readers;
+    }
+    for (int32_t i = 0; i < arc->length; i++)
+        cycle_at(self, arc->start + i)->busy |= bit;
     return true;
 }
 
-static void note_fixed_registers(Colourer *self)
+/* Takes its home if it may, and otherwise the register in which it leaves the least gap. */
+static bool colour_arc(Colourer *self, const RegFile *file, Registers free, const Arc *arc,
+                       bool homely)
 {
-    const Machine *machine = self->problem->site->machine;
+    const Registers home =
+        homely && arc->home != NO_REG ? (Registers)1 << (arc->home - file->first) : 0;
+    const int32_t spare = self->circle - arc->length;
 
-    for (int32_t cycle = 0; cycle < self->circle; cycle++) {
-        const Row *row = table_row(self->table, cycle);
+    for (int32_t i = 0; i < arc->length; i++)
+        free &= ~cycle_at(self, arc->start + i)->busy;
+    while (free) {
+        Registers best = free & home ? home : nearest(self, free, arc->start - 1, -1, spare);
 
-        for (uint32_t i = 0; i < row->count; i++) {
-            const Step *step = &self->problem->steps.at[row->node[i]];
-            Effects *effects = &self->effects[cycle][i];
-
-            if (step->reach)
-                regset_add(step->reach->footprint.writes ? &effects->writes : &effects->reads,
-                           MEMORY);
-
-            ACCESS_EACH (access, machine, &step->op) {
-                if (access->sticky ||
-                    (access->operand != NO_OPERAND && step->binding[access->operand].web != NONE))
-                    continue;
-                if (access->read)
-                    regset_add(&effects->reads, op_register(&step->op, access));
-                if (access->write)
-                    regset_add(&effects->writes, op_register(&step->op, access));
-            }
-        }
-    }
-}
-
-/* Enters a register in the effects of the operations that touch an arc, and returns whether their
- * bundles still have an order. With `undo`, takes it out again. */
-static bool enter(Colourer *self, const Arc *arc, Reg reg, bool undo)
-{
-    const Web *web = &self->problem->webs.at[arc->web];
-    const int32_t interval = self->table->interval,
-                  repeats = web->steady ? self->kernel->copies : 1;
-    bool ordered = true;
-    Row order;
-
-    for (int32_t instance = arc->instance; instance < arc->instance + repeats; instance++)
-        for (const Touch *touch = web->touches.at; touch < web->touches.at + web->touches.count;
-             touch++) {
-            const int32_t cycle =
-                cycle_of(self, self->table->time[touch->step] + (instance + touch->lag) * interval);
-            const Row *row = table_row(self->table, cycle);
-            Effects *effects = self->effects[cycle];
-
-            for (uint32_t i = 0; row->node[i] != touch->step; i++)
-                effects++;
-            if (touch->reads)
-                (undo ? regset_remove : regset_add)(&effects->reads, reg);
-            if (touch->writes)
-                (undo ? regset_remove : regset_add)(&effects->writes, reg);
-            ordered = ordered && (undo || row->count == 1 || order_cycle(self, cycle, &order));
-        }
-    return ordered;
-}
-
-/* The free cycles on the nearer side of the arc in a register; -1 if it does not fit. */
-static int32_t clearance(const Colourer *self, const bool *busy, const Arc *arc)
-{
-    const int32_t circle = self->circle, spare = circle - arc->length;
-    int32_t before = 0, after = 0;
-
-    for (int32_t i = 0, at = arc->start; i < arc->length; i++, at = at + 1 < circle ? at + 1 : 0)
-        if (busy[at])
-            return -1;
-    while (before < spare && !busy[(arc->start + circle - 1 - before) % circle])
-        before++;
-    while (after < before && !busy[(arc->start + arc->length + after) % circle])
-        after++;
-    return before + after;
-}
-
-static bool colour_arc(Colourer *self, const RegFile *file, const Arc *arc, bool homely)
-{
-    RegSet choices = regset_and(self->problem->pool, file->members);
-
-    for (;;) {
-        int32_t least = INT32_MAX;
-        Reg best = NO_REG;
-
-        REGSET_EACH (reg, &choices) {
-            int32_t room = clearance(
-                self, self->busy + (size_t)(reg - file->first) * (size_t)self->circle, arc);
-
-            room = room >= 0 && homely && reg == arc->home ? 0 : room < 0 ? INT32_MAX : room + 1;
-            if (room < least) {
-                least = room;
-                best = (Reg)reg;
-            }
-        }
-        if (best == NO_REG)
-            return false;
-        if (enter(self, arc, best, false)) {
-            for (int32_t i = 0; i < arc->length; i++)
-                self->busy[(best - file->first) * self->circle + (arc->start + i) % self->circle] =
-                    true;
+        best = nearest(self, best, arc->start + arc->length, 1, spare);
+        const unsigned index = (unsigned)__builtin_ctz(best);
+        if (lay_arc(self, arc, index)) {
             self->kernel->reg[arc->web * (uint32_t)self->kernel->copies + (uint32_t)arc->instance] =
-                best;
+                (Reg)(file->first + index);
             return true;
         }
-        enter(self, arc, best, true);
-        regset_remove(&choices, best);
-    }
-}
-
-static int compare_arcs(const void *a, const void *b)
-{
-    const Arc *first = a, *second = b;
-
-    if (first->priority != second->priority)
-        return first->priority < second->priority ? -1 : 1;
-    if (first->web != second->web)
-        return first->web < second->web ? -1 : 1;
-    return first->instance - second->instance;
-}
-
-typedef VEC(Arc) Arcs;
-
-/* Arcs that cross a cut go first and the rest follow round the circle; or else the longest first.
- */
-static void order_arcs(Colourer *self, Arcs *arcs, unsigned ordering, bool homely)
-{
-    const int32_t cut = ordering ? (int32_t)random_below(&self->random, (uint32_t)self->circle) : 0;
-
-    for (Arc *arc = arcs->at; arc < arcs->at + arcs->count; arc++) {
-        const int32_t start = floor_modulo(arc->start - cut, self->circle);
-
-        if (ordering % 3 == 2)
-            arc->priority = start - (int64_t)arc->length * CIRCLE_LIMIT;
-        else
-            arc->priority =
-                (int64_t)(start + arc->length > self->circle ? start - self->circle : start) *
-                    CIRCLE_LIMIT -
-                arc->length;
-        if (homely && arc->home != NO_REG)
-            arc->priority -= (int64_t)4 * CIRCLE_LIMIT * CIRCLE_LIMIT;
-    }
-    qsort(arcs->at, arcs->count, sizeof *arcs->at, compare_arcs);
-}
-
-static bool colour_file(Colourer *self, FileId id, Arcs *arcs)
-{
-    const RegFile *file = &self->problem->site->machine->files[id];
-    const size_t cells = (size_t)file->count * (size_t)self->circle;
-    const bool can_copy = self->problem->site->kit->copy[id] != OPCODE_UNKNOWN;
-
-    self->busy = NEW_RAW(self->arena, bool, cells);
-    for (unsigned ordering = 0; ordering < ORDERINGS; ordering++) {
-        const bool homely = ordering == 0 || (!can_copy && ordering < ORDERINGS / 2);
-        uint32_t done = 0;
-
-        memset(self->busy, 0, cells);
-        order_arcs(self, arcs, ordering, homely);
-        while (done < arcs->count && colour_arc(self, file, &arcs->at[done], homely))
-            done++;
-        if (done == arcs->count)
-            return true;
-        for (const Arc *arc = arcs->at; arc < arcs->at + done; arc++)
-            enter(self, arc,
-                  self->kernel
-                      ->reg[arc->web * (uint32_t)self->kernel->copies + (uint32_t)arc->instance],
-                  true);
+        free &= ~((Registers)1 << index);
     }
     return false;
 }
 
-static Reg home_of(const Colourer *self, uint32_t web, int32_t instance)
+/* Arcs that cross a cut go first and the rest follow round the circle; or else the longest first.
+ * Each key has a priority above the number of an arc. */
+static void order_arcs(Colourer *self, const Arcs *arcs, unsigned ordering, bool homely,
+                       uint64_t *keys)
 {
-    const Problem *problem = self->problem;
-    const int32_t last = self->kernel->stages - 2;
+    const int32_t circle = self->circle;
+    const int32_t cut = ordering ? (int32_t)random_below(&self->random, (uint32_t)circle) : 0;
 
-    for (const Carry *carry = problem->carries.at;
-         carry < problem->carries.at + problem->carries.count; carry++)
-        if (carry->binding.web == web &&
-            (problem->webs.at[web].steady ||
-             floor_modulo(last - carry->binding.lag, self->kernel->copies) == instance))
-            return carry->home;
-    return NO_REG;
+    for (uint32_t i = 0; i < arcs->count; i++) {
+        const Arc *arc = &arcs->at[i];
+        const int32_t start = arc->start - cut + (arc->start < cut ? circle : 0);
+        const int32_t brevity = circle - arc->length;
+        const int32_t priority = ordering % 3 == 2
+                                     ? brevity * circle + start
+                                     : (start + (start > brevity ? 0 : circle)) * circle + brevity;
+        const uint64_t key =
+            (uint64_t)(!homely || arc->home == NO_REG) << 63 | (uint64_t)priority << 32 | i;
+        uint32_t at = i;
+
+        for (; at > 0 && keys[at - 1] > key; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
 }
 
-static Arcs find_arcs(const Colourer *self, FileId file)
+static void clear_cycles(Colourer *self)
+{
+    for (int32_t i = 0; i < self->circle; i++) {
+        Cycle *cycle = &self->cycles[i];
+
+        cycle->busy = cycle->starting = cycle->ending = 0;
+        cycle->order = self->orders[i];
+    }
+}
+
+static bool colour_file(Colourer *self, FileId id, const Arcs *arcs)
+{
+    const RegFile *file = &self->problem->site->machine->files[id];
+    const bool can_copy = self->problem->site->kit->copy[id] != OPCODE_UNKNOWN;
+    uint64_t *keys = NEW_RAW(self->arena, uint64_t, arcs->count);
+    Registers pool = 0;
+
+    for (unsigned i = 0; i < file->count; i++)
+        pool |= (Registers)regset_has(&self->problem->pool, file->first + i) << i;
+    for (unsigned ordering = 0; ordering < ORDERINGS; ordering++) {
+        const bool homely = ordering == 0 || (!can_copy && ordering < ORDERINGS / 2);
+        uint32_t done = 0;
+
+        clear_cycles(self);
+        order_arcs(self, arcs, ordering, homely, keys);
+        while (done < arcs->count &&
+               colour_arc(self, file, pool, &arcs->at[(uint32_t)keys[done]], homely))
+            done++;
+        if (done < arcs->count)
+            continue;
+        for (int32_t i = 0; i < self->circle; i++)
+            self->orders[i] = self->cycles[i].order;
+        return true;
+    }
+    return false;
+}
+
+static void add_arcs(const Colourer *self, uint32_t index, Arcs *arcs)
+{
+    const Table *table = self->table;
+    const Web *web = &self->problem->webs.at[index];
+    Arc arc = {.web = index, .length = self->circle, .home = NO_REG};
+
+    if (web->steady) {
+        VEC_PUSH(self->arena, *arcs, arc);
+        return;
+    }
+    arc.start = floor_modulo(table->time[web->head] - self->boundary, self->circle);
+    arc.length = self->end[index] - table->time[web->head];
+    arc.writer = (uint8_t)table_seat(table, web->head);
+    arc.readers = (uint8_t)table_readers(table, web, self->end[index]);
+    for (; arc.instance < self->kernel->copies; arc.instance++) {
+        VEC_PUSH(self->arena, *arcs, arc);
+        arc.start +=
+            table->interval - (arc.start + table->interval < self->circle ? 0 : self->circle);
+    }
+}
+
+static bool is_carried(const Problem *problem, uint32_t web)
+{
+    for (uint32_t i = 0; i < problem->carries.count; i++)
+        if (problem->carries.at[i].binding.web == web)
+            return true;
+    return false;
+}
+
+/* `arcs` is by file. The home of an arc is where the input wants its last instance. */
+static void find_arcs(const Colourer *self, Arcs *arcs)
 {
     const Problem *problem = self->problem;
-    Arcs arcs = {0};
+    const Kernel *kernel = self->kernel;
+    uint32_t *first = NEW_RAW(self->arena, uint32_t, problem->webs.count);
 
     for (uint32_t i = 0; i < problem->webs.count; i++) {
         const Web *web = &problem->webs.at[i];
-        const int32_t start = self->table->time[web->head];
 
-        if (web->file != file)
-            continue;
-        if (web->steady && (web->touches.count || home_of(self, i, 0) != NO_REG))
-            VEC_PUSH(self->arena, arcs, (Arc){i, 0, 0, self->circle, home_of(self, i, 0), 0});
-        for (int32_t copy = 0; copy < self->kernel->copies && !web->steady; copy++)
-            VEC_PUSH(self->arena, arcs,
-                     (Arc){i, copy, cycle_of(self, start + copy * self->table->interval),
-                           self->end[i] - start, home_of(self, i, copy), 0});
+        first[i] = arcs[web->file].count;
+        if (web->touches.count || is_carried(problem, i))
+            add_arcs(self, i, &arcs[web->file]);
     }
-    return arcs;
+    for (uint32_t i = problem->carries.count; i-- > 0;) {
+        const Carry *carry = &problem->carries.at[i];
+        const Web *web = &problem->webs.at[carry->binding.web];
+        const int32_t instance =
+            web->steady ? 0 : floor_modulo(kernel->stages - 2 - carry->binding.lag, kernel->copies);
+
+        arcs[web->file].at[first[carry->binding.web] + (uint32_t)instance].home = carry->home;
+    }
 }
 
+/* Whether at some time a file has more values than registers, however many copies there are. */
 static bool ever_too_many(const Colourer *self, FileId file, const Arcs *arcs)
 {
     const int32_t interval = self->table->interval;
-    const uint32_t free = problem_registers(self->problem, file);
-    uint32_t *live = NEW(self->arena, uint32_t, (size_t)interval);
+    const int32_t free = (int32_t)problem_registers(self->problem, file);
+    int32_t *live = NEW(self->arena, int32_t, (size_t)interval);
 
     for (const Arc *arc = arcs->at; arc < arcs->at + arcs->count; arc++) {
         const int32_t length = self->problem->webs.at[arc->web].steady ? interval : arc->length;
 
-        for (int32_t i = 0; i < length && arc->instance == 0; i++)
-            if (++live[(arc->start + i) % interval] > free)
+        for (int32_t i = 0, row = arc->start % interval; i < length && arc->instance == 0; i++) {
+            if (++live[row] > free)
                 return true;
+            row = row + 1 < interval ? row + 1 : 0;
+        }
     }
     return false;
 }
@@ -295,24 +263,27 @@ static void note_holders(const Colourer *self, const Arcs *arcs)
     }
 }
 
-static bool colour_all(Colourer *self, FileId *scarce, bool *hopeless)
+static bool colour_all(Colourer *self, const Order *by_row, FileId *scarce, bool *hopeless)
 {
     Kernel *kernel = self->kernel;
     const size_t cells = (size_t)self->problem->webs.count * (size_t)kernel->copies;
-    Arcs arcs[FILE_COUNT];
+    const size_t interval = (size_t)kernel->interval, circle = (size_t)kernel->copies * interval;
+    Arcs arcs[FILE_COUNT] = {0};
 
-    self->circle = kernel->copies * kernel->interval;
+    self->circle = (int32_t)circle;
+    find_arcs(self, arcs);
     for (FileId file = 0; file < FILE_COUNT; file++) {
-        arcs[file] = find_arcs(self, file);
         *scarce = file;
         *hopeless = arcs[file].count && ever_too_many(self, file, &arcs[file]);
         if (*hopeless)
             return false;
     }
-    self->effects = arena_zeroed(self->arena, (size_t)self->circle, sizeof *self->effects);
+    self->cycles = NEW_RAW(self->arena, Cycle, circle);
+    self->orders = NEW_RAW(self->arena, Order, circle);
+    for (size_t cycle = 0; cycle < circle; cycle += interval)
+        memcpy(self->orders + cycle, by_row, interval * sizeof *by_row);
     kernel->reg = memset(NEW_RAW(self->arena, Reg, cells + 1), NO_REG, cells);
     memset(kernel->holder, 0xff, sizeof kernel->holder);
-    note_fixed_registers(self);
     /* The small files choose first, while the bundles' orders are least constrained. */
     for (FileId file = FILE_COUNT; file-- > 0;) {
         *scarce = file;
@@ -320,10 +291,10 @@ static bool colour_all(Colourer *self, FileId *scarce, bool *hopeless)
             return false;
         note_holders(self, &arcs[file]);
     }
-    kernel->cycles = NEW(self->arena, Row, (size_t)self->circle);
-    for (int32_t cycle = 0; cycle < self->circle; cycle++)
-        if (!order_cycle(self, cycle, &kernel->cycles[cycle]))
-            return false;
+    kernel->cycles = NEW_RAW(self->arena, Row, circle);
+    for (size_t cycle = 0; cycle < circle; cycle++)
+        kernel->cycles[cycle] =
+            order_row(&self->orders[cycle], &self->table->rows[cycle % interval]);
     return true;
 }
 
@@ -335,7 +306,9 @@ static void find_ends(Colourer *self)
 
     self->end = NEW(self->arena, int32_t, problem->webs.count);
     for (uint32_t i = 0; i < problem->webs.count; i++)
-        self->end[i] = problem->webs.at[i].steady ? 0 : web_end(&problem->webs.at[i], self->table->time, interval);
+        self->end[i] = problem->webs.at[i].steady
+                           ? 0
+                           : web_end(&problem->webs.at[i], self->table->time, interval);
     for (const Carry *carry = problem->carries.at;
          carry < problem->carries.at + problem->carries.count; carry++)
         self->end[carry->binding.web] =
@@ -347,9 +320,11 @@ bool kernel_colour(Arena *arena, const Table *table, int32_t most_copies, Kernel
 {
     const Problem *problem = table->problem;
     Colourer self = {.arena = arena, .table = table, .problem = problem, .kernel = kernel};
-    bool hopeless = false;
+    const Order *orders = orders_find(arena, table);
+    bool hopeless = !orders;
 
-    *kernel = (Kernel){.problem = problem, .interval = table->interval, .stages = LEAST_STAGES, .copies = 1};
+    *kernel = (Kernel){
+        .problem = problem, .interval = table->interval, .stages = LEAST_STAGES, .copies = 1};
     kernel->time = arena_copy(arena, table->time, table->count, sizeof *table->time);
     for (uint32_t node = 0; node < table->count; node++)
         if (!problem->steps.at[node].closes)
@@ -369,7 +344,7 @@ bool kernel_colour(Arena *arena, const Table *table, int32_t most_copies, Kernel
     for (; kernel->copies <= most_copies && kernel->copies * table->interval <= CIRCLE_LIMIT &&
            !hopeless;
          kernel->copies *= 2)
-        if (colour_all(&self, scarce, &hopeless))
+        if (colour_all(&self, orders, scarce, &hopeless))
             return true;
     return false;
 }

@@ -19,6 +19,8 @@ libcore_la_SOURCES += \
 	src/schedule/loop/kernel.h \
 	src/schedule/loop/kit.c \
 	src/schedule/loop/kit.h \
+	src/schedule/loop/order.c \
+	src/schedule/loop/order.h \
 	src/schedule/loop/pass.c \
 	src/schedule/loop/paths.c \
 	src/schedule/loop/paths.h \

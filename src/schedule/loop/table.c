@@ -28,6 +28,19 @@ bool table_try_bundle(const Table *table, const Row *row, uint32_t node, unsigne
     return issue_bytes_with(machine, &issue, &nodes[node]) != 0;
 }
 
+unsigned table_readers(const Table *table, const Web *web, int32_t time)
+{
+    const Row *row = table_row(table, time);
+    unsigned readers = 0;
+
+    for (const Touch *touch = web->touches.at; touch < web->touches.at + web->touches.count;
+         touch++)
+        if (touch->reads && table->row_of[touch->step] == row &&
+            (web->steady || table->time[touch->step] + touch->lag * table->interval == time))
+            readers |= 1U << table_seat(table, touch->step);
+    return readers;
+}
+
 void table_clear(Table *table)
 {
     memset(table->rows, 0, (size_t)table->interval * sizeof *table->rows);

@@ -26,7 +26,7 @@ typedef struct Table {
     /* Whether sets of operations fit a bundle, remembered by the sum of their kinds. */
     uint64_t *kind, *memo;
     Paths paths;
-    int32_t *soonest;              /* By node: its time if resources were no limit. */
+    int32_t *soonest; /* By node: its time if resources were no limit. */
 } Table;
 
 /* The interval must be no less than the recurrence bound. The memo, MEMO_SIZE zeros at first, may
@@ -64,16 +64,28 @@ static inline void table_put(Table *table, uint32_t node, int32_t time)
     row->key += table->kind[node];
 }
 
+/* A placed node's place in its row. */
+static inline unsigned table_seat(const Table *table, uint32_t node)
+{
+    unsigned at = 0;
+
+    while (table->row_of[node]->node[at] != node)
+        at++;
+    return at;
+}
+
 static inline void table_lift(Table *table, uint32_t node)
 {
     Row *row = table->row_of[node];
-    uint32_t at = 0;
+    const unsigned at = table_seat(table, node);
 
-    while (row->node[at] != node)
-        at++;
     row->node[at] = row->node[--row->count];
     row->key -= table->kind[node];
 }
+
+/* A bit for the place of each node that reads instance 0 of a web at that time; or any instance, if
+ * the web is steady. */
+unsigned table_readers(const Table *table, const Web *web, int32_t time);
 
 void table_clear(Table *table);
 /* Moves every node by so many cycles. */
