@@ -214,8 +214,40 @@ RegSet block_inputs(const Program *program, BlockId id)
     return inputs;
 }
 
+/* How many operations a side of the region has, without its padding and branches. */
+static uint32_t work_in(const Pairing *pairing, const Region *region, Side side)
+{
+    const Program *program = pairing->program[side];
+    const Block *first = &program->blocks.at[region->first[side]];
+    const OpId end = block_end_op(program, first + region->count[side] - 1);
+    uint32_t work = 0;
+
+    for (OpId op = block_first_op(program, first); op < end; op++)
+        work += !op_is_nop(program->machine, &program->ops.at[op]) &&
+                !op_has(program->machine, &program->ops.at[op], TRAIT_CONTROL);
+    return work;
+}
+
+static bool has_grown(const Pairing *pairing, const Region *region)
+{
+    return work_in(pairing, region, AFTER) > work_in(pairing, region, BEFORE);
+}
+
+/* Whether a one-block loop has one way out and no barrier, so that its iterations can be moved. */
+static bool is_plain_loop(const Program *program, BlockId id)
+{
+    const Block *block = &program->blocks.at[id];
+
+    for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
+        if (op_touches_everything(program->machine, &program->ops.at[op]))
+            return false;
+    return block->next != NONE && (block->target == NONE || block->loop_head == NONE) &&
+           !(block->flags & (BLOCK_ESCAPES | BLOCK_PROTECTED));
+}
+
 /* Whether a loop of BEFORE belongs with the region before it, which starts its work in AFTER:
- * with a loop of its own, or by setting up registers for this one. */
+ * with a loop of its own, by setting up registers for this one, or by doing whole iterations or
+ * counting several as one. */
 static bool loop_starts_early(const Pairing *pairing, const Region *lead, const Region *loop)
 {
     const Program *before = pairing->program[BEFORE];
@@ -230,7 +262,8 @@ static bool loop_starts_early(const Pairing *pairing, const Region *lead, const 
     if (namesake_block(pairing, before->blocks.at[body].label) == loop->first[AFTER] &&
         !block_repeats(after, loop->first[AFTER]))
         return false;
-    if (holds_loop(after, lead->first[AFTER], loop->first[AFTER]))
+    if (holds_loop(after, lead->first[AFTER], loop->first[AFTER]) ||
+        ((has_grown(pairing, lead) || has_grown(pairing, loop)) && is_plain_loop(before, body)))
         return true;
     return holds_loop(after, loop->first[AFTER] + 1, loop->first[AFTER] + loop->count[AFTER]) ||
            !regset_empty(

@@ -163,6 +163,16 @@ static const Case loop_cases[] = {
      ""},
     {"movi a2, 3 / " SUM("loop"), "movi a2, 3 / " SUM_BODY " / " SUM_BODY " / j .Le / .Le:" FREE,
      NEVER},
+    /* Each loop keeps its shape, but has an iteration peeled, or does two at a time. */
+    {"movi a2, 5 /" SUM("loopnez") "/ movi a2, 8 / loopnez a2, .Lf / s32i a6, a4, 0 / .Lf:" FREE,
+     "movi a2, 5 / movi a8, 4 /" SUM_BODY "/ loopnez a8, .Le /" SUM_BODY "/ .Le:" FREE
+     "/ movi a2, 8 / movi a8, 4 / loopnez a8, .Lf / s32i a6, a4, 0 / s32i a6, a4, 0 / .Lf:" FREE,
+     ""},
+    {"movi a8, 5 / loopnez a8, .Le /" SUM_BODY "/ .Le: mov a9, a4 / # flixsched: trips 1 /"
+     "loopgtz a9, .Lf / addi a7, a7, 4 / .Lf:" FREE,
+     "movi a8, 4 /" SUM_BODY "/ loopnez a8, .Le /" SUM_BODY "/ .Le: addi a9, a4, -1 /"
+     "addi a7, a7, 4 / loopnez a9, .Lf / addi a7, a7, 4 / .Lf:" FREE,
+     "t"},
     /* Two registers that start equal may be merged only if they stay so. */
     {"mov a8, a4 / loopnez a2, .Le / s32i a8, a3, 0 / mull a4, a4, a4 / mov a8, a4 / .Le:" FREE,
      "beqz a2, .Le / loop a2, .Le / s32i a4, a3, 0 / mull a4, a4, a4 / .Le:" FREE, ""},
