@@ -10,8 +10,8 @@ static Span place_of(const Program *program, BlockId id, unsigned reg)
 
     for (OpId op = block_end_op(program, block);
          reg != NO_REG && op-- > block_first_op(program, block);)
-        ACCESS_EACH (access, program->machine, &program->ops.at[op])
-            if (access->write && op_register(&program->ops.at[op], access) == reg)
+        WRITE_EACH (access, program->machine, &program->ops.at[op])
+            if (op_register(&program->ops.at[op], access) == reg)
                 return program->ops.at[op].span;
     return block_bundles(program, block)->span;
 }

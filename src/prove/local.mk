@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	src/prove/cuts.c src/prove/cuts.h \
 	src/prove/edges.c src/prove/edges.h \
 	src/prove/facts.c src/prove/facts.h \
+	src/prove/guess.c src/prove/guess.h \
 	src/prove/induction.c src/prove/induction.h \
 	src/prove/inequalities.c src/prove/inequalities.h \
 	src/prove/names.c src/prove/names.h \

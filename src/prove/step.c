@@ -110,8 +110,8 @@ static bool read_registers(const Run *run, Issue *issue, unsigned indirect, Inpu
 {
     unsigned count = inputs->count;
 
-    ACCESS_EACH (access, run->stepper->machine, issue->op) {
-        if (!access->read || access->sticky)
+    READ_EACH (access, run->stepper->machine, issue->op) {
+        if (access->sticky)
             continue;
         const Reg reg = op_register(issue->op, access);
         Value *input = &inputs->at[count++];
@@ -297,9 +297,7 @@ static void write_results(const Run *run, const Issue *issue, Value result)
         memory->kind != MEMORY_NONE && (memory->step != 0 || memory->step_operand != NO_OPERAND);
     unsigned ordinal = 0;
 
-    ACCESS_EACH (access, stepper->machine, issue->op) {
-        if (!access->write)
-            continue;
+    WRITE_EACH (access, stepper->machine, issue->op) {
         const Reg reg = op_register(issue->op, access);
 
         if (advances && access->operand == memory->base_operand)
@@ -358,8 +356,8 @@ static bool pass_barrier(const Run *run, const Issue *issue)
             count += 2;
     }
     /* Where it puts its results matters, as no later write of them is made. */
-    ACCESS_EACH (access, stepper->machine, issue->op)
-        if (access->write && access->operand != NO_OPERAND)
+    WRITE_EACH (access, stepper->machine, issue->op)
+        if (access->operand != NO_OPERAND)
             inputs[1] =
                 terms_pair(&stepper->terms, NODE_RESULT, inputs[1], op_register(issue->op, access));
     const Event event = {.key = terms_apply(&stepper->terms, NODE_EVENT, inputs, count),
