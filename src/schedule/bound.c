@@ -11,13 +11,14 @@ enum { CLASS_LIMIT = 32, MIXED_CLASSES = 7, WHOLE = 60 };
 typedef struct {
     SlotSet slots;
     uint32_t count, share;
+    uint64_t weight_before; /* Of the classes that are listed before it. */
 } Class;
 
 typedef struct {
     const Machine *machine;
     Class classes[CLASS_LIMIT];
     unsigned class_count;
-    uint32_t scale, best;
+    uint32_t count, scale, best;
     SlotSet best_slots; /* Those of the classes that set it; 0 for a port. */
     const char *port;
 } Search;
@@ -76,29 +77,66 @@ static uint32_t heaviest_format(const Machine *machine, const SlotSet *by_share)
     return heaviest;
 }
 
-/* Takes in every class that fits within the chosen ones' slots, as those come free. */
-static void try_classes(Search *search, unsigned chosen)
+/* Some of the classes. A choice of more never has a lower capacity. */
+typedef struct {
+    SlotSet slots, by_share[BUNDLE_LIMIT];
+    uint64_t weight;
+    uint32_t most, heaviest; /* At most the capacities, in operations and in weight. */
+} Choice;
+
+static bool may_match_best(const Search *search, uint64_t weight, uint32_t capacity)
 {
-    SlotSet by_share[BUNDLE_LIMIT] = {0}, slots = 0;
-    uint64_t count = 0, weight = 0;
+    return weight * search->scale + capacity > (uint64_t)search->best * capacity;
+}
 
-    for (unsigned i = 0; chosen >> i; i++)
-        if (chosen >> i & 1)
-            slots |= search->classes[i].slots;
-    for (unsigned i = 0; i < search->class_count; i++) {
-        const Class *class = &search->classes[i];
+/* Counts every class that fits within the chosen ones' slots, as those come free. */
+static void try_count(Search *search, Choice *choice)
+{
+    uint64_t count = 0;
 
-        if (class->slots & ~slots)
-            continue;
-        count += class->count;
-        if (chosen >> i & 1) {
-            by_share[class->share - 1] |= class->slots;
-            weight += (uint64_t) class->count * (WHOLE / class->share);
+    for (unsigned i = 0; i < search->class_count; i++)
+        count += search->classes[i].slots & ~choice->slots ? 0 : search->classes[i].count;
+    if (!may_match_best(search, count, choice->most))
+        return;
+    choice->most = most_in_a_bundle(search->machine, choice->slots);
+    offer(search, count, choice->most, choice->slots, NULL);
+}
+
+/* Tries each way of adding to a choice from the first `limit` classes. */
+static void try_choices(Search *search, const Choice *choice, unsigned limit)
+{
+    for (unsigned i = 0; i < limit; i++) {
+        const Class *kind = &search->classes[i];
+        Choice more = *choice;
+
+        more.slots |= kind->slots;
+        more.by_share[kind->share - 1] |= kind->slots;
+        more.weight += (uint64_t)kind->count * (WHOLE / kind->share);
+        more.most = MAX(more.most, kind->share);
+        if (more.slots != choice->slots)
+            try_count(search, &more);
+        if (choice->slots && more.weight * search->scale > (uint64_t)search->best * WHOLE &&
+            may_match_best(search, more.weight, more.heaviest)) {
+            more.heaviest = heaviest_format(search->machine, more.by_share);
+            offer(search, more.weight, more.heaviest, more.slots, NULL);
         }
+        if (may_match_best(search, search->count, more.most) ||
+            may_match_best(search, more.weight + kind->weight_before, more.heaviest))
+            try_choices(search, &more, i);
     }
-    offer(search, count, most_in_a_bundle(search->machine, slots), slots, NULL);
-    if ((chosen & (chosen - 1)) && weight * search->scale > (uint64_t)search->best * WHOLE)
-        offer(search, weight, heaviest_format(search->machine, by_share), slots, NULL);
+}
+
+static void try_classes(Search *search)
+{
+    const Choice none = {.most = 1, .heaviest = WHOLE};
+    uint64_t weight = 0;
+
+    for (Class *kind = search->classes; kind < search->classes + search->class_count; kind++) {
+        kind->weight_before = weight;
+        weight += (uint64_t)kind->count * (WHOLE / kind->share);
+        search->count += kind->count;
+    }
+    try_choices(search, &none, MIN(search->class_count, MIXED_CLASSES));
 }
 
 static void try_slot_numbers(Search *search)
@@ -110,14 +148,16 @@ static void try_slot_numbers(Search *search)
     for (unsigned within = 1; within < 1 << BUNDLE_LIMIT; within++) {
         SlotSet slots = 0;
         uint64_t count = 0;
+        uint32_t share = 1;
 
         for (unsigned i = 0; i < search->class_count; i++) {
             if (!(numbers[i] & ~within)) {
                 slots |= search->classes[i].slots;
                 count += search->classes[i].count;
+                share = MAX(share, search->classes[i].share);
             }
         }
-        if (count)
+        if (count && may_match_best(search, count, share))
             offer(search, count, most_in_a_bundle(search->machine, slots), slots, NULL);
     }
 }
@@ -133,7 +173,7 @@ static void add_to_class(Search *search, SlotSet slots)
         return;
     if (i == search->class_count)
         search->classes[search->class_count++] =
-            (Class){slots, 0, most_in_a_bundle(search->machine, slots)};
+            (Class){.slots = slots, .share = most_in_a_bundle(search->machine, slots)};
     search->classes[i].count++;
     for (; i > 0 && search->classes[i].count > search->classes[i - 1].count; i--) {
         const Class larger = search->classes[i];
@@ -152,12 +192,10 @@ static const char *describe(Arena *arena, const Search *search, uint32_t alone)
         text_put(&text, search->port);
     else if (numbers)
         text_put(&text, numbers & (numbers - 1) ? "slots" : "slot");
-    for (unsigned rest = numbers; rest; rest &= rest - 1)
-        text_printf(&text, "%s%d",
-                    rest == numbers     ? " "
-                    : rest & (rest - 1) ? ", "
-                                        : " and ",
-                    __builtin_ctz(rest));
+    for (unsigned rest = numbers; rest; rest &= rest - 1) {
+        text_put(&text, rest == numbers ? " " : rest & (rest - 1) ? ", " : " and ");
+        text_number(&text, __builtin_ctz(rest));
+    }
     if (alone)
         text_printf(&text, "%s%u cycle%s of lone operations", text.count ? ", plus " : "", alone,
                     plural(alone));
@@ -185,8 +223,7 @@ uint32_t resource_bound(Arena *scratch, const Graph *graph, uint32_t scale, cons
         accumulations += info->accumulations;
     }
     try_slot_numbers(&search);
-    for (unsigned chosen = 1; chosen < 1U << MIN(search.class_count, MIXED_CLASSES); chosen++)
-        try_classes(&search, chosen);
+    try_classes(&search);
     offer(&search, memory, machine->memory_ports, 0, "memory ports");
     offer(&search, stores, machine->store_ports, 0, "the store port");
     offer(&search, reads, machine->read_ports, 0, "vector read ports");

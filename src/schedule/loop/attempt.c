@@ -9,7 +9,7 @@ enum {
     BRIEF_PATIENCE = 4,   /* Enough for most loops, and cheaper than sharpening their bounds. */
     AIMS = 4,             /* To try before having none, */
     SQUEEZED_AIMS = 6,    /* or before keeping the schedule that ran out of registers. */
-    NEAR_MISS = 4, /* A round of tightening may cure one value too many in this many rows. */
+    NEAR_MISS = 4,        /* A round of tightening may cure one value too many in this many rows. */
     PLACEMENT_MOVES = 2,  /* What one placement costs. */
 };
 
@@ -99,13 +99,13 @@ static Verdict place(Trial *self, Candidate *candidate)
 
     if (placer_run(placer, BRIEF_PATIENCE))
         return VERDICT_FOUND;
-    candidate_sharpen(self->bench->arena, candidate, table);
-    if (candidate->interval > table->interval)
+    if (candidate_sharpen(self->bench->arena, candidate))
         return VERDICT_IMPOSSIBLE;
     if (place_with_aim(self, placer, &aim, AIMS))
         return VERDICT_FOUND;
     aim_drop(&aim);
-    const uint32_t persistence = self->bench->effort.persistence / (bench_is_tired(self->bench) ? 2 : 1);
+    const uint32_t persistence =
+        self->bench->effort.persistence / (bench_is_tired(self->bench) ? 2 : 1);
     const Verdict verdict = run_placer(self, placer, persistence) ? VERDICT_FOUND : solve(self);
     if (verdict == VERDICT_FOUND)
         tighten(self);
@@ -132,14 +132,16 @@ static Attempt allocate(Trial *self)
     const Effort *effort = &self->bench->effort;
     Attempt result = build(self);
 
-    for (uint32_t i = 0; i < effort->squeezes && result == ATTEMPT_NO_REGISTERS && squeeze(self); i++)
+    for (uint32_t i = 0; i < effort->squeezes && result == ATTEMPT_NO_REGISTERS && squeeze(self);
+         i++)
         result = build(self);
     for (uint32_t left = effort->rounds; left > 0 && result != ATTEMPT_BUILT; left--) {
         const int32_t excess = tighten(self);
 
         if (!excess)
             result = build(self);
-        if (excess * NEAR_MISS > self->table->interval * (int32_t)left || bench_is_tired(self->bench))
+        if (excess * NEAR_MISS > self->table->interval * (int32_t)left ||
+            bench_is_tired(self->bench))
             break;
     }
     return result;
@@ -147,9 +149,10 @@ static Attempt allocate(Trial *self)
 
 Attempt attempt_kernel(Bench *bench, Arena *arena, Candidate *candidate, Kernel *kernel)
 {
-    Trial self = {.bench = bench,
-                  .table = table_create(arena, candidate->problem, candidate->interval, bench->memo),
-                  .kernel = kernel};
+    Trial self = {
+        .bench = bench,
+        .table = table_create(arena, candidate->problem, candidate->interval, &candidate->fitter),
+        .kernel = kernel};
 
     if (!pressure_estimate(self.table, &self.pressure, &bench->scarce))
         return ATTEMPT_NO_REGISTERS;

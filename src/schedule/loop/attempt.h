@@ -7,11 +7,11 @@
 #include "schedule/schedule.h"
 
 typedef struct Effort {
-    uint32_t patience;    /* Of the placer at each aim, for each operation. */
-    uint32_t persistence; /* The same, with no aim. */
-    uint32_t squeezes;    /* Fresh placements once a file has run out. */
+    uint32_t patience;      /* Of the placer at each aim, for each operation. */
+    uint32_t persistence;   /* The same, with no aim. */
+    uint32_t squeezes;      /* Fresh placements once a file has run out. */
     uint32_t rounds, moves; /* Of tightening; moves for each operation in one. */
-    uint32_t attempts;    /* For the whole loop. */
+    uint32_t attempts;      /* For the whole loop. */
     uint32_t fuel; /* Moves for each operation of the body, after which attempts are brief. */
 } Effort;
 
@@ -21,7 +21,6 @@ typedef struct Bench {
     const Site *site;
     const ScheduleOptions *options;
     Effort effort;
-    uint64_t *memo; /* See table_create. */
     uint64_t spent; /* Moves so far. */
     bool proved;    /* Exact search has ruled an interval out. */
     FileId scarce;  /* The file that last ran out. */

@@ -76,6 +76,7 @@ static bool add_candidate(Candidates *self, Style style)
                            .interval = 1};
     if (!candidate.problem)
         return false;
+    candidate.fitter = fitter_create(self->arena, &candidate.problem->graph, self->memo);
     start_at_bound(self->arena, &candidate);
     VEC_PUSH(self->arena, self->list,
              (Candidate *)arena_copy(self->arena, &candidate, 1, sizeof candidate));
@@ -102,17 +103,19 @@ Candidate *candidates_best(const Candidates *self)
     return best;
 }
 
+static bool worth_unrolling(const Candidates *self, unsigned unroll, Rate potential)
+{
+    const Candidate *best = candidates_best(self);
+
+    return !self->site->borrows && unroll <= UNROLL_LIMIT &&
+           unroll * self->site->steps.count <= UNROLLED_STEPS &&
+           rate_less(rate_with_unrolling(potential, unroll), best ? promise(best) : self->goal);
+}
+
 static void add_unrolled(Candidates *self, Style style, Rate potential)
 {
-    for (style.unroll = 2; style.unroll <= UNROLL_LIMIT; style.unroll *= 2) {
-        const Candidate *best = candidates_best(self);
-
-        if (self->site->borrows || style.unroll * self->site->steps.count > UNROLLED_STEPS ||
-            !rate_less(rate_with_unrolling(potential, style.unroll),
-                       best ? promise(best) : self->goal))
-            return;
+    for (style.unroll = 2; worth_unrolling(self, style.unroll, potential); style.unroll *= 2)
         add_candidate(self, style);
-    }
 }
 
 void candidates_start(Candidates *self)
@@ -169,14 +172,15 @@ void candidates_add_thriftier(Candidates *self, const Problem *problem, FileId s
     add_candidate(self, style);
 }
 
-void candidate_sharpen(Arena *arena, Candidate *candidate, Table *table)
+bool candidate_sharpen(Arena *arena, Candidate *candidate)
 {
     Problem *problem = candidate->problem;
+    const int32_t interval = candidate->interval;
 
     if (candidate->sharpened)
-        return;
+        return false;
     candidate->sharpened = true;
-    const Rate exact = {table_least_bundles(table, BOUND_SCALE) +
+    const Rate exact = {least_bundles(&candidate->fitter, BOUND_SCALE) +
                             problem->extra_cycles * BOUND_SCALE,
                         problem->resource.iterations};
     if (rate_less(problem->resource, exact)) {
@@ -185,4 +189,5 @@ void candidate_sharpen(Arena *arena, Candidate *candidate, Table *table)
     }
     bounds_count_lone(arena, problem);
     start_at_bound(arena, candidate);
+    return candidate->interval > interval;
 }

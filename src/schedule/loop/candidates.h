@@ -3,7 +3,8 @@
 #ifndef SCHEDULE_LOOP_CANDIDATES_H
 #define SCHEDULE_LOOP_CANDIDATES_H
 
-#include "schedule/loop/table.h"
+#include "schedule/loop/problem.h"
+#include "schedule/loop/rows.h"
 
 enum {
     UNROLL_LIMIT = 4,     /* Before scheduling, */
@@ -12,6 +13,7 @@ enum {
 
 typedef struct Candidate {
     Problem *problem;
+    Fitter fitter;
     int32_t interval;
     uint32_t failures;
     Rate potential; /* What no unrolling of its style could beat. */
@@ -22,8 +24,10 @@ typedef struct Candidate {
 typedef struct Candidates {
     Arena *arena;
     const Site *site;
-    bool hurried; /* Leave out the styles that seldom win. */
-    Rate goal;    /* To be beaten. */
+    uint64_t *memo; /* See fitter_create. */
+    bool hurried;   /* Leave out the styles that seldom win. */
+    bool misled;    /* The cheaper bounds of one of them were too low. */
+    Rate goal;      /* To be beaten. */
     VEC(Candidate *) list;
     VEC(Style) tried;
 } Candidates;
@@ -34,8 +38,8 @@ Candidate *candidates_best(const Candidates *self);
 /* Adds the styles that might get round a failure to place a problem, or to find it registers. */
 void candidates_add_looser(Candidates *self, const Problem *problem);
 void candidates_add_thriftier(Candidates *self, const Problem *problem, FileId scarce);
-/* Raises a candidate's bounds as far as can be done, with the help of one of its tables. */
-void candidate_sharpen(Arena *arena, Candidate *candidate, Table *table);
+/* Raises a candidate's bounds as far as can be done; returns whether that raised its interval. */
+bool candidate_sharpen(Arena *arena, Candidate *candidate);
 
 /* Cycles for each iteration of the input, if it succeeds at its interval. */
 Rate candidate_rate(const Candidate *candidate);

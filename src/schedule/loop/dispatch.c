@@ -17,8 +17,8 @@ typedef struct Planner {
     const Site *site;
     const Kit *kit;
     Dispatch *dispatch;
-    int32_t ramp, pass;            /* Iterations. */
-    Scoreboard arrival[WAY_LIMIT]; /* As the loop instruction, or else the body, is reached. */
+    int32_t ramp, pass;  /* Iterations. */
+    Scoreboard *arrival; /* By way in: as the loop instruction, or else the body, is reached. */
 } Planner;
 
 static void add(const Planner *self, Packets *packets, Op op)
@@ -200,56 +200,62 @@ static void issue_bundles(Scoreboard *board, const Program *program, const Bundl
         scoreboard_issue(board, program->machine, bundle_ops(program, bundle), bundle->op_count, 0);
 }
 
-/* Runs the body, and then enough of what follows to meet every result still in flight. */
-static int64_t finish(const Planner *self, Scoreboard *board, int32_t iterations)
+static void run_body(const Planner *self, Scoreboard *board, int32_t iterations)
+{
+    while (iterations-- > 0)
+        scoreboard_run_block(board, self->site->program, self->site->block, self->site->block);
+}
+
+/* Runs the last iterations, and then enough of what follows to meet every result still in flight.
+ */
+static int64_t finish(const Planner *self, Scoreboard board, int32_t iterations)
 {
     const Program *program = self->site->program;
     const Block *body = &program->blocks.at[self->site->block],
                 *next = &program->blocks.at[body->next];
 
-    while (iterations-- > 0)
-        scoreboard_run_block(board, program, self->site->block,
-                             iterations ? self->site->block : body->next);
-    issue_bundles(board, program, block_bundles(program, next),
+    run_body(self, &board, iterations - 1);
+    if (iterations)
+        scoreboard_run_block(&board, program, self->site->block, body->next);
+    issue_bundles(&board, program, block_bundles(program, next),
                   MIN(next->bundle_count, CONTEXT_BUNDLES));
-    return (int64_t)board->cycle;
+    return (int64_t)board.cycle;
 }
 
-static int64_t time_input(const Planner *self, uint32_t way, int32_t iterations)
+/* Brings the input from a way in to the start of its first iteration. */
+static void enter_input(const Planner *self, Scoreboard *board)
 {
     const Site *site = self->site;
-    Scoreboard board = self->arrival[way];
 
     if (site->loop)
-        issue_bundles(&board, site->program, block_last_bundle(site->program, site_ahead(site)), 1);
-    return finish(self, &board, iterations);
+        issue_bundles(board, site->program, block_last_bundle(site->program, site_ahead(site)), 1);
 }
 
-/* With `passes` of -1, the guard sends every iteration to the original. */
-static int64_t time_output(const Planner *self, uint32_t way, int32_t passes, int32_t remainder)
+/* Brings the output from a way in to the start of the remainder. With `passes` of -1, the guard
+ * sends every iteration there. */
+static void run_pipeline(const Planner *self, Scoreboard *board, int32_t passes)
 {
     const Machine *machine = self->site->machine;
     const Dispatch *dispatch = self->dispatch;
-    Scoreboard board = self->arrival[way];
 
-    packets_issue(&board, machine, &dispatch->companions);
-    packets_issue(&board, machine, &dispatch->guard);
+    packets_issue(board, machine, &dispatch->companions);
+    packets_issue(board, machine, &dispatch->guard);
     if (passes >= 0) {
-        packets_issue(&board, machine, &dispatch->count);
-        packets_issue(&board, machine, &self->kernel->prologue);
-        packets_issue(&board, machine, &dispatch->start);
+        packets_issue(board, machine, &dispatch->count);
+        packets_issue(board, machine, &self->kernel->prologue);
+        packets_issue(board, machine, &dispatch->start);
         for (int32_t i = 0; i < passes; i++)
-            packets_issue(&board, machine, &self->kernel->body);
-        packets_issue(&board, machine, &self->kernel->epilogue);
-        packets_issue(&board, machine, &dispatch->leave);
+            packets_issue(board, machine, &self->kernel->body);
+        packets_issue(board, machine, &self->kernel->epilogue);
+        packets_issue(board, machine, &dispatch->leave);
     }
-    board.cycle += machine->taken_branch_cycles * (uint64_t)(self->site->loop ? 1 : MAX(passes, 1));
+    board->cycle +=
+        machine->taken_branch_cycles * (uint64_t)(self->site->loop ? 1 : MAX(passes, 1));
     if (self->site->loop && (passes < 0 || self->pass > 1)) {
         const Op loop = kit_op(self->kit, self->kit->loop_unless_zero, dispatch->remaining, 0, 0);
 
-        scoreboard_issue(&board, machine, &loop, 1, 0);
+        scoreboard_issue(board, machine, &loop, 1, 0);
     }
-    return finish(self, &board, remainder);
 }
 
 /* The most that so many passes lose against the input, whatever is left over. */
@@ -258,16 +264,35 @@ static int64_t loss(const Planner *self, int32_t passes)
     const int32_t taken = passes < 0 ? 0 : self->ramp + passes * self->pass;
     const int32_t least = self->site->branch != NULL;
     const int32_t most = passes < 0 ? 2 : least + (self->pass > 1);
+    const int32_t shared = MAX(taken + least - 1, 0); /* Iterations that are never the last. */
     int64_t worst = INT64_MIN;
 
-    for (uint32_t way = 0; way < self->site->way_count; way++)
+    for (uint32_t way = 0; way < self->site->way_count; way++) {
+        Scoreboard input = self->arrival[way], output = input;
+
+        enter_input(self, &input);
+        run_body(self, &input, shared);
+        run_pipeline(self, &output, passes);
         for (int32_t remainder = least; remainder <= most; remainder++) {
-            const int64_t lost = time_output(self, way, passes, remainder) -
-                                 time_input(self, way, taken + remainder);
+            const int64_t lost =
+                finish(self, output, remainder) - finish(self, input, taken + remainder - shared);
 
             worst = MAX(worst, lost);
         }
+    }
     return worst;
+}
+
+/* What an iteration of the input takes, once the first is over. */
+static int64_t cycles_as_written(const Planner *self)
+{
+    Scoreboard board = self->arrival[0];
+
+    enter_input(self, &board);
+    run_body(self, &board, 1);
+    const uint64_t start = board.cycle;
+    run_body(self, &board, 1);
+    return (int64_t)(board.cycle - start);
 }
 
 static bool arrive(Planner *self)
@@ -319,6 +344,7 @@ const char *dispatch_plan(Arena *arena, const Kernel *kernel, Rate listed, Dispa
                     .site = site,
                     .kit = site->kit,
                     .dispatch = dispatch,
+                    .arrival = NEW(arena, Scoreboard, site->way_count),
                     .ramp = (int32_t)kernel_ramp_iterations(kernel),
                     .pass = (int32_t)kernel_pass_iterations(kernel)};
 
@@ -326,7 +352,7 @@ const char *dispatch_plan(Arena *arena, const Kernel *kernel, Rate listed, Dispa
         return "its loop instruction cannot leave its bundle";
     if (needs_no_guard(&self))
         return NULL;
-    const int64_t written = time_input(&self, 0, 3) - time_input(&self, 0, 2);
+    const int64_t written = cycles_as_written(&self);
     for (int32_t passes = last;; passes++) {
         const int32_t wanted = self.ramp + passes * self.pass + last;
         const int64_t saved =

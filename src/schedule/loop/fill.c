@@ -4,31 +4,32 @@
  * many kinds of bundle as there are kinds of operation, the dual gives each operation a price, and
  * any bundle worth more than 1 at those prices enters. Whenever it stops, the total price over that
  * of the dearest bundle is a lower bound. Exact search needs it, as it cannot count. */
-#include "schedule/loop/table.h"
+#include "schedule/loop/rows.h"
 
 enum { KIND_LIMIT = 24, PIVOT_LIMIT = 200 };
 static const double tolerance = 1e-7;
 
 typedef struct Filling {
-    Table *table;
+    const Fitter *fitter;
     unsigned count;
     uint32_t node[KIND_LIMIT]; /* One of each kind. */
     double demand[KIND_LIMIT], price[KIND_LIMIT];
     double inverse[KIND_LIMIT][KIND_LIMIT], amount[KIND_LIMIT]; /* Of the basis. */
     unsigned order[KIND_LIMIT];                                 /* Dearest first. */
-    Row best;                                                   /* It lists kinds, not nodes. */
+    Row nodes;       /* The bundle that is being tried, */
+    Row kinds, best; /* the same as a list of kinds, and the dearest so far. */
     double best_worth;
 } Filling;
 
 /* Leaving out the kinds past the limit only weakens the bound. */
 static void find_kinds(Filling *self)
 {
-    const Table *table = self->table;
+    const Fitter *fitter = self->fitter;
 
-    for (uint32_t node = 0; node < table->count; node++) {
+    for (uint32_t node = 0; node < fitter->graph->nodes.count; node++) {
         unsigned kind = 0;
 
-        while (kind < self->count && table->kind[self->node[kind]] != table->kind[node])
+        while (kind < self->count && fitter->kind[self->node[kind]] != fitter->kind[node])
             kind++;
         if (kind == KIND_LIMIT)
             continue;
@@ -53,25 +54,26 @@ static void find_prices(Filling *self)
     }
 }
 
-static void find_dearest(Filling *self, Row nodes, Row kinds, unsigned from, double worth)
+static void find_dearest(Filling *self, unsigned from, double worth)
 {
+    const unsigned size = self->nodes.count;
+
     if (worth > self->best_worth + tolerance) {
-        self->best = kinds;
+        self->best = self->kinds;
+        self->best.count = size;
         self->best_worth = worth;
     }
-    for (unsigned i = from; i < self->count && nodes.count < BUNDLE_LIMIT; i++) {
+    for (unsigned i = from; i < self->count && size < BUNDLE_LIMIT; i++) {
         const unsigned kind = self->order[i];
-        Row more_nodes = nodes, more_kinds = kinds;
 
-        if (worth + self->price[kind] * (BUNDLE_LIMIT - nodes.count) <=
-            self->best_worth + tolerance)
+        if (worth + self->price[kind] * (BUNDLE_LIMIT - size) <= self->best_worth + tolerance)
             return;
-        if (!table_fits(self->table, &nodes, self->node[kind], 0))
+        if (!row_fits(self->fitter, &self->nodes, self->node[kind], 0))
             continue;
-        more_nodes.node[more_nodes.count++] = self->node[kind];
-        more_nodes.key += self->table->kind[self->node[kind]];
-        more_kinds.node[more_kinds.count++] = kind;
-        find_dearest(self, more_nodes, more_kinds, i, worth + self->price[kind]);
+        row_add(self->fitter, &self->nodes, self->node[kind]);
+        self->kinds.node[size] = kind;
+        find_dearest(self, i, worth + self->price[kind]);
+        row_remove(self->fitter, &self->nodes, size);
     }
 }
 
@@ -102,18 +104,17 @@ static void pivot(Filling *self)
     }
 }
 
-uint32_t table_least_bundles(Table *table, uint32_t scale)
+uint32_t least_bundles(const Fitter *fitter, uint32_t scale)
 {
-    Filling *self = NEW(table->arena, Filling, 1);
+    Filling filling = {.fitter = fitter}, *const self = &filling;
     double total = 0;
 
-    self->table = table;
     find_kinds(self);
     for (unsigned pivots = 0;; pivots++) {
         find_prices(self);
         self->best.count = 0;
         self->best_worth = 1;
-        find_dearest(self, (Row){0}, (Row){0}, 0, 0);
+        find_dearest(self, 0, 0);
         if (!self->best.count || pivots == PIVOT_LIMIT)
             break;
         pivot(self);

@@ -127,7 +127,8 @@ static void run_job(void *context, uint32_t item, Worker *worker)
     Outcome *outcome = NEW(worker->scratch, Outcome, 1);
 
     decide(jobs, worker->scratch, &site, kept->memo, outcome);
-    job->edits = splice_loop(worker->keep, &site, outcome, jobs->pass->first_label + item);
+    job->edits =
+        splice_loop(worker->keep, worker->scratch, &site, outcome, jobs->pass->first_label + item);
     job->pipelined = outcome->pipelined;
     job->rate = outcome->kernel.rate;
     job->optimal = !outcome->refusal && outcome->standing <= STANDING_PROVED;

@@ -11,8 +11,8 @@
 
 enum {
     BASE_WEIGHT = 4,
-    OVERREACH = 2,  /* How far outside its window a node may go, displacing those that object. */
-    FUTILE = 1000,  /* The weight of a move that gains nothing. */
+    OVERREACH = 2, /* How far outside its window a node may go, displacing those that object. */
+    FUTILE = 1000, /* The weight of a move that gains nothing. */
     NODE_BITS = 10,
 };
 
@@ -65,7 +65,8 @@ static bool is_placed(const Placer *self, uint32_t node)
 
 static Window find_window(const Placer *self, uint32_t node)
 {
-    const int32_t *from = paths_row(&self->aim->paths, node), *to = paths_row(&self->aim->back, node);
+    const int32_t *from = paths_row(&self->aim->paths, node),
+                  *to = paths_row(&self->aim->back, node);
     Window window = {self->aim->floor[node], self->aim->ceiling[node]};
 
     for (size_t i = 0; i < whole_lanes(self->width); i++) {
@@ -109,7 +110,8 @@ typedef struct Room {
 
 /* If none is lighter than the limit, the result has that weight. A member of the node's own kind
  * weighs `twin` more. */
-static Room cheapest_room(const Placer *self, const Row *row, uint32_t node, int32_t limit, int32_t twin)
+static Room cheapest_room(const Placer *self, const Row *row, uint32_t node, int32_t limit,
+                          int32_t twin)
 {
     Table *table = self->table;
     int32_t weight[1 << BUNDLE_LIMIT];
@@ -120,7 +122,8 @@ static Room cheapest_room(const Placer *self, const Row *row, uint32_t node, int
         return (Room){0, 0};
     for (unsigned i = 0; i < row->count; i++) {
         const uint32_t member = row->node[i];
-        const int32_t own = self->weight[member] + (table->kind[member] == table->kind[node] ? twin : 0);
+        const int32_t own = self->weight[member] +
+                            (table->fitter.kind[member] == table->fitter.kind[node] ? twin : 0);
 
         for (unsigned others = 0; others < 1U << i; others++) {
             const unsigned mask = others | 1U << i;
@@ -141,8 +144,10 @@ static int32_t make_room(Placer *self, uint32_t node, Window window, Window sear
     /* If no row at all has room for it, none has for its twin. */
     const int32_t twin = search.high - search.low + 1 == table->interval ? FUTILE : 0;
 
-    search.low = MAX(self->aim->floor[node], search.low - (search.low == window.low ? OVERREACH : 0));
-    search.high = MIN(self->aim->ceiling[node], search.high + (search.high == window.high ? OVERREACH : 0));
+    search.low =
+        MAX(self->aim->floor[node], search.low - (search.low == window.low ? OVERREACH : 0));
+    search.high =
+        MIN(self->aim->ceiling[node], search.high + (search.high == window.high ? OVERREACH : 0));
     for (int32_t time = search.low; time <= search.high; time++) {
         int32_t cost = (int32_t)random_below(&table->random, BASE_WEIGHT);
 
@@ -151,7 +156,8 @@ static int32_t make_room(Placer *self, uint32_t node, Window window, Window sear
             cost += weigh_objectors(self, node, time);
         if (cost >= best.weight)
             continue;
-        const Room room = cheapest_room(self, table_row(table, time), node, best.weight - cost, twin);
+        const Room room =
+            cheapest_room(self, table_row(table, time), node, best.weight - cost, twin);
         if (cost + room.weight < best.weight) {
             best = (Room){room.leaving, cost + room.weight};
             chosen = time;
@@ -179,7 +185,8 @@ static bool prefers_early(const Placer *self, uint32_t node)
         if (at->web == NONE || problem->webs.at[at->web].steady)
             continue;
         const Web *web = &problem->webs.at[at->web];
-        const int32_t pull = (int32_t)self->aim->pressure->weight[web->file] * (web->head == node ? -1 : 1);
+        const int32_t pull =
+            (int32_t)self->aim->pressure->weight[web->file] * (web->head == node ? -1 : 1);
         bool anchored = is_placed(self, web->head);
 
         for (uint32_t i = 0; i < web->touches.count && web->head == node; i++)

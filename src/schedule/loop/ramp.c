@@ -386,8 +386,19 @@ static uint32_t packets_bytes(const Machine *machine, const Packets *packets)
     return bytes;
 }
 
-/* Times the kernel as the checker will, since relaxed lines and divisions take more than a row. */
-static void measure(Kernel *kernel)
+/* Relaxed lines and divisions take more than a row, and an empty row may take nothing. */
+static bool takes_its_rows(const Kernel *kernel)
+{
+    for (int32_t row = 0; row < kernel->interval; row++)
+        if (!kernel->cycles[row].count)
+            return false;
+    return kernel->body.count == (uint32_t)(kernel->copies * kernel->interval) &&
+           !kernel->problem->extra_cycles && !kernel->problem->site->machine->divide_cycles &&
+           !kernel->problem->site->branch;
+}
+
+/* Times the kernel as the checker will. */
+static Rate measure_rate(const Kernel *kernel)
 {
     enum { WARM_UP = 2, PASSES = 2 };
     const Site *site = kernel->problem->site;
@@ -399,7 +410,16 @@ static void measure(Kernel *kernel)
         packets_issue(&board, site->machine, &kernel->body);
         board.cycle += site->branch ? site->machine->taken_branch_cycles : 0;
     }
-    kernel->rate = (Rate){(uint32_t)(board.cycle - start), PASSES * kernel_pass_iterations(kernel)};
+    return (Rate){(uint32_t)(board.cycle - start), PASSES * kernel_pass_iterations(kernel)};
+}
+
+static void measure(Kernel *kernel)
+{
+    const Site *site = kernel->problem->site;
+
+    kernel->rate = takes_its_rows(kernel)
+                       ? (Rate){kernel->body.count, kernel_pass_iterations(kernel)}
+                       : measure_rate(kernel);
     kernel->bytes = packets_bytes(site->machine, &kernel->body);
     kernel->total_bytes = kernel->bytes + packets_bytes(site->machine, &kernel->prologue) +
                           packets_bytes(site->machine, &kernel->epilogue);

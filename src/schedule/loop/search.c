@@ -9,9 +9,22 @@ enum {
     TIRED_STRIDE = 12, /* Once the fuel is spent, an interval grows by this share of itself. */
 };
 
-static const Effort light = {.patience = 1, .persistence = 2, .squeezes = 2, .rounds = 1, .moves = 2, .attempts = 24};
-static const Effort usual = {.patience = 4, .persistence = 24, .squeezes = 2, .rounds = 6, .moves = 40, .attempts = 40, .fuel = 4000};
-static const Effort thorough = {.patience = 24, .persistence = 100, .squeezes = 4, .rounds = 10, .moves = 400, .attempts = 60, .fuel = 200000};
+static const Effort light = {
+    .patience = 1, .persistence = 2, .squeezes = 2, .rounds = 1, .moves = 2, .attempts = 24};
+static const Effort usual = {.patience = 4,
+                             .persistence = 24,
+                             .squeezes = 2,
+                             .rounds = 6,
+                             .moves = 40,
+                             .attempts = 40,
+                             .fuel = 4000};
+static const Effort thorough = {.patience = 24,
+                                .persistence = 100,
+                                .squeezes = 4,
+                                .rounds = 10,
+                                .moves = 400,
+                                .attempts = 60,
+                                .fuel = 200000};
 
 typedef struct Search {
     Bench bench;
@@ -71,14 +84,19 @@ static bool consider(Search *self, Candidate *candidate, const Kernel *kernel)
 /* Returns whether the search is over. */
 static bool try_candidate(Search *self, Candidate *candidate)
 {
-    Arena *arena = arena_child(self->bench.arena);
     const int32_t interval = candidate->interval;
     Kernel kernel;
 
+    if (self->candidates.misled && candidate_sharpen(self->bench.arena, candidate)) {
+        candidates_add_looser(&self->candidates, candidate->problem);
+        return false;
+    }
+    Arena *arena = arena_child(self->bench.arena);
     switch (attempt_kernel(&self->bench, arena, candidate, &kernel)) {
     case ATTEMPT_BUILT:
         return consider(self, candidate, &kernel);
     case ATTEMPT_IMPOSSIBLE:
+        self->candidates.misled = true;
         candidate->interval = MAX(candidate->interval, interval + 1);
         candidates_add_looser(&self->candidates, candidate->problem);
         break;
@@ -171,7 +189,7 @@ void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options,
                    .candidates = {.arena = arena, .site = site, .hurried = hurried, .goal = goal},
                    .outcome = outcome};
 
-    self.bench.memo = memo;
+    self.candidates.memo = memo;
     self.bench.effort = hurried ? light : options->level < 3 ? usual : thorough;
     candidates_start(&self.candidates);
     for (uint32_t left = self.bench.effort.attempts; left > 0; left--) {

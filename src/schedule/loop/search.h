@@ -28,7 +28,7 @@ typedef struct Outcome {
     const char *refusal; /* If not NULL, it says why in place of the standing. */
 } Outcome;
 
-/* The site must have been prepared, and `listed` set. The memo is that of table_create. */
+/* The site must have been prepared, and `listed` set. The memo is that of fitter_create. */
 void loop_search(Arena *arena, const Site *site, const ScheduleOptions *options, uint64_t *memo,
                  Outcome *outcome);
 

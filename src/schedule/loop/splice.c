@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 typedef struct Splicer {
-    Arena *arena;
+    Arena *arena, *keep; /* Only the edits are kept. */
     const Site *site;
     const Program *program;
     const Block *body;
@@ -71,7 +71,7 @@ static void erase(Splicer *self, Span span)
     if (starts_line(source, line.begin) && line.end < source->size &&
         source->text[line.end] == '\n')
         span.end = line.end + 1;
-    VEC_PUSH(self->arena, self->edits, (Edit){{line.begin, span.end}, "", 0});
+    VEC_PUSH(self->keep, self->edits, (Edit){{line.begin, span.end}, "", 0});
 }
 
 /* Puts the lines written so far in place of a span, starting on a line of their own. */
@@ -79,12 +79,13 @@ static void replace(Splicer *self, Span span)
 {
     const Source *source = &self->program->source;
     const uint32_t begin = skip_blanks_back(source, span.begin);
-    const char *lines = arena_printf(self->arena, "%s%s", starts_line(source, begin) ? "" : "\n",
-                                     text_string(&self->text));
+    /* The text has a line break in front, for when it is needed. */
+    const uint32_t skipped = starts_line(source, begin), length = self->text.count - skipped;
 
-    VEC_PUSH(
-        self->arena, self->edits,
-        (Edit){{begin, span.begin == span.end ? begin : span.end}, lines, (uint32_t)strlen(lines)});
+    VEC_PUSH(self->keep, self->edits,
+             (Edit){{begin, span.begin == span.end ? begin : span.end},
+                    arena_string(self->keep, self->text.at + skipped, length),
+                    length});
 }
 
 static void erase_old_comment(Splicer *self, const Bundle *after)
@@ -102,7 +103,18 @@ static void erase_old_comment(Splicer *self, const Bundle *after)
 
 static const char *label(const Splicer *self, const char *suffix)
 {
-    return arena_printf(self->arena, PIPELINE_LABEL "%" PRIu64 "%s", self->number, suffix);
+    Text name = {.arena = self->arena};
+
+    text_put(&name, PIPELINE_LABEL);
+    text_number(&name, (int64_t)self->number);
+    text_put(&name, suffix);
+    return text_string(&name);
+}
+
+static void put_label(Splicer *self, const char *suffix)
+{
+    text_put(&self->text, label(self, suffix));
+    text_put(&self->text, ":\n");
 }
 
 static bool is_loc(const Program *program, const Aside *aside)
@@ -306,13 +318,13 @@ static void put_zero_overhead(Splicer *self)
     put_heading(self);
     put_packets(self, &dispatch->start.at[dispatch->start.count - 1], 1, label(self, DRAIN_SUFFIX));
     put_kernel(self, NULL);
-    text_printf(&self->text, "%s:\n", label(self, DRAIN_SUFFIX));
+    put_label(self, DRAIN_SUFFIX);
     put(self, &kernel->epilogue, NULL);
     put(self, &dispatch->leave, end_label(self));
     if (dispatch->guard.count)
-        text_printf(&self->text, "%s:\n", label(self, SHORT_SUFFIX));
+        put_label(self, SHORT_SUFFIX);
     if (dispatch->remaining == NO_REG) {
-        text_printf(&self->text, "%s:\n", label(self, DONE_SUFFIX));
+        put_label(self, DONE_SUFFIX);
         for (uint32_t i = 0; i < self->body->bundle_count; i++)
             erase(self, block_bundles(self->program, self->body)[i].span);
     } else {
@@ -329,15 +341,16 @@ static void put_branch_closed(Splicer *self)
 
     put_entry(self);
     put_heading(self);
-    text_printf(&self->text, "%s:\n", label(self, KERNEL_SUFFIX));
+    put_label(self, KERNEL_SUFFIX);
     put_kernel(self, label(self, KERNEL_SUFFIX));
     put(self, &self->outcome->kernel.epilogue, NULL);
     put(self, &self->outcome->dispatch.leave, NULL);
-    text_printf(&self->text, "%s:\n", original);
+    put_label(self, SHORT_SUFFIX);
     if (self->site->jumped_into)
-        VEC_PUSH(
-            self->arena, self->edits,
-            (Edit){last_operand(self, self->site->branch), original, (uint32_t)strlen(original)});
+        VEC_PUSH(self->keep, self->edits,
+                 (Edit){last_operand(self, self->site->branch),
+                        arena_string(self->keep, original, strlen(original)),
+                        (uint32_t)strlen(original)});
     /* The original may start under a `.loc` from above the copies. */
     const uint32_t first = block_bundles(self->program, self->body)->span.begin;
     const Aside *loc = self->locates ? loc_at(self->program, first) : NULL;
@@ -353,7 +366,8 @@ bool starts_zero_overhead_loop(const Program *program, BlockId block)
     return control && op_info(program->machine, control)->action == ACTION_LOOP;
 }
 
-Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64_t number)
+Edits splice_loop(Arena *keep, Arena *scratch, const Site *site, const Outcome *outcome,
+                  uint64_t number)
 {
     const Program *program = site->program;
     const Block *body = &program->blocks.at[site->block];
@@ -363,17 +377,17 @@ Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64
                                ? anchor->span.begin
                                : program->symbols.at[body->label].span.begin;
     const uint32_t before = outcome->pipelined && site->jumped_into ? anchor->span.begin : start;
-    Splicer self = {arena,
-                    site,
-                    program,
-                    body,
-                    outcome,
-                    number,
-                    {.arena = arena},
-                    {0},
-                    outcome->pipelined && has_locations(program, body, start),
-                    NULL};
+    Splicer self = {.arena = scratch,
+                    .keep = keep,
+                    .site = site,
+                    .program = program,
+                    .body = body,
+                    .outcome = outcome,
+                    .number = number,
+                    .text = {.arena = scratch},
+                    .locates = outcome->pipelined && has_locations(program, body, start)};
 
+    text_char(&self.text, '\n');
     erase_old_comment(&self, anchor);
     if (!outcome->pipelined)
         explain_outcome(outcome, &self.text);

@@ -17,6 +17,7 @@ bool starts_zero_overhead_loop(const Program *program, BlockId block);
 const char *splice_refusal(const Site *site);
 /* Replaces the comment of any earlier run, too. Of the site, it needs only `program` and `block`,
  * unless the outcome is a pipeline. */
-Edits splice_loop(Arena *arena, const Site *site, const Outcome *outcome, uint64_t number);
+Edits splice_loop(Arena *keep, Arena *scratch, const Site *site, const Outcome *outcome,
+                  uint64_t number);
 
 #endif

@@ -1,33 +1,5 @@
 #include "schedule/loop/table.h"
 
-#include "base/hash.h"
-#include "schedule/issue.h"
-
-/* Operations of one kind take the same slots and ports. */
-static uint64_t kind_of(const Machine *machine, const Node *node)
-{
-    const Opcode *info = op_info(machine, &node->op);
-    const uint64_t ports = (uint64_t)hash_bytes((const char *)info->vec_writes, STAGE_LIMIT) << 32 |
-                           (uint64_t)info->memory.kind << 24 | (uint64_t)info->memory.ports << 20 |
-                           (uint64_t)info->vec_reads << 12 | (uint64_t)info->accumulations << 8 |
-                           (info->traits & TRAIT_CONTROL);
-
-    return hash_scramble(hash_scramble(node->slots) + ports) << 1;
-}
-
-bool table_try_bundle(const Table *table, const Row *row, uint32_t node, unsigned without)
-{
-    const Node *nodes = table->problem->graph.nodes.at;
-    const Machine *machine = table->problem->graph.machine;
-    Issue issue;
-
-    issue_start(machine, &issue);
-    for (uint32_t i = 0; i < row->count; i++)
-        if (!(without >> i & 1))
-            issue_add(machine, &issue, &nodes[row->node[i]], UINT32_MAX);
-    return issue_bytes_with(machine, &issue, &nodes[node]) != 0;
-}
-
 unsigned table_readers(const Table *table, const Web *web, int32_t time)
 {
     const Row *row = table_row(table, time);
@@ -53,7 +25,7 @@ void table_shift(Table *table, int32_t amount)
         table_put(table, node, table->time[node] + amount);
 }
 
-Table *table_create(Arena *arena, const Problem *problem, int32_t interval, uint64_t *memo)
+Table *table_create(Arena *arena, const Problem *problem, int32_t interval, const Fitter *fitter)
 {
     const uint32_t count = problem->steps.count;
     Table *table = NEW(arena, Table, 1);
@@ -65,12 +37,9 @@ Table *table_create(Arena *arena, const Problem *problem, int32_t interval, uint
                      .time = NEW(arena, int32_t, count),
                      .rows = NEW(arena, Row, (size_t)interval),
                      .row_of = NEW_RAW(arena, Row *, count),
-                     .kind = NEW_RAW(arena, uint64_t, count),
+                     .fitter = *fitter,
                      .paths = paths_find(arena, problem, interval)};
     table->soonest = NEW(arena, int32_t, table->paths.width);
-    table->memo = memo;
-    for (uint32_t node = 0; node < count; node++)
-        table->kind[node] = kind_of(problem->graph.machine, &problem->graph.nodes.at[node]);
     for (uint32_t node = 0; node < count; node++)
         times_raise(table->soonest, paths_row(&table->paths, node), 0, table->paths.width);
     return table;
