@@ -270,7 +270,7 @@ static Effect impose(Solver *solver, const Clause *clause, Word *wrapping)
     return inequalities_add(&solver->system, &row) ? EFFECT_ADDED : EFFECT_REFUTED;
 }
 
-/* Whether the case has no solution once the agenda is added to it, as it is left. */
+/* Whether the case has no solution once the agenda is added to it. The caller takes that back. */
 static bool refute(Solver *solver, Agenda agenda)
 {
     for (; agenda.next < agenda.end; agenda.next++) {

@@ -38,7 +38,7 @@ bool affine_add(Affine *sum, const Affine *addend, int64_t factor);
 /* The values that the unknowns' intervals allow an expression; false if that overflows. */
 bool inequalities_span(const Inequalities *system, const Affine *expression, Interval *span);
 
-/* These two return false only if there is no solution. */
+/* These two return false only if there is no solution. The row may be left in lowest terms. */
 bool inequalities_add(Inequalities *system, Affine *row);
 /* Narrows an interval that holds the expression in every solution. It need not become tight. */
 bool inequalities_bound(const Inequalities *system, const Affine *expression, Interval *bounds);

@@ -21,7 +21,7 @@
  *
  * Every pair of paths is followed (walk.c), unless their conditions contradict each other
  * (facts.c). A loop that holds no cut is proved by induction (induction.c), with an invariant that
- * is guessed and then checked. Every limit, when reached, loses the proof.
+ * is guessed (guess.c) and then checked. Every limit, when reached, loses the proof.
  *
  * What is believed: the tables, the reader, liveness at exits, and what `noalias` and `trips` say.
  */

@@ -427,6 +427,8 @@ static bool step_bundle(const Run *run, const Op *ops, unsigned count, Issue *co
             issue.application = terms_fresh(&run->stepper->terms);
         barrier = issue;
     }
+    if (issue.op == NULL)
+        return true;
     return commit(run, issue.op, first_write) &&
            (barrier.op == NULL || pass_barrier(run, &barrier));
 }

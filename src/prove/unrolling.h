@@ -25,9 +25,9 @@ struct Unrolling {
     uint32_t reach;            /* How many AFTER may ask for. */
     uint32_t first_event, event_count; /* Each iteration has as many events, */
     uint32_t value_count;              /* and as many values: */
-    VEC(Value) values;   /* those of `writes` at its head, and then each that it writes. */
-    uint32_t first_node; /* Variables from this one on stand for what the loop reads. */
-    LineageState lineage;
+    VEC(Value) values;    /* those of `writes` at its head, and then each that it writes. */
+    uint32_t first_node;  /* Variables from this one on stand for what the loop reads. */
+    LineageState lineage; /* For addresses_in. */
 };
 
 /* Makes the loop the walk's, while AFTER catches up. */

@@ -7,7 +7,7 @@
 #include "prove/cuts.h"
 #include "prove/step.h"
 
-/* What an attempt may use. Assumptions are tried only after a proof without them has failed. */
+/* What an attempt may use. Assumptions are taken up only where a proof without them has failed. */
 typedef enum Means {
     MEANS_NOALIAS = 1 << 0,
     MEANS_TRIPS = 1 << 1,

@@ -27,6 +27,9 @@ static const Case flow_cases[] = {
      "addi a3, a2, 8 / beqz a2, 1f / s32i a3, a4, 0 / 1: movi a3, 0", ""},
     {"beqz a2, 1f / s32i a5, a4, 0 / 1: movi a3, 0", "beqz a2, 1f / s32i a3, a4, 0 / 1: movi a3, 0",
      NEVER},
+    /* Over the integers, the second test is of a number too large for the solver. */
+    {"srli a3, a2, 1 / bge a2, a3, 1f / slli a3, a3, 31 / beqz a3, 1f / movi a6, 1 / 1: movi a3, 0",
+     "movi a3, 0", NEVER},
     {"addi a2, a2, 1", "1: j 1b / addi a2, a2, 1", NEVER},
     {"1: j 1b", "nop", NEVER},
     {"j g", "j h", NEVER},
