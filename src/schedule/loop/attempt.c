@@ -10,6 +10,7 @@ enum {
     AIMS = 4,             /* To try before having none, */
     SQUEEZED_AIMS = 6,    /* or before keeping the schedule that ran out of registers. */
     NEAR_MISS = 4,        /* A round of tightening may cure one value too many in this many rows. */
+    POLISH_SHARE = 8,     /* Of a round, for a schedule that may have registers enough. */
     PLACEMENT_MOVES = 2,  /* What one placement costs. */
 };
 
@@ -83,9 +84,9 @@ static Verdict solve(Trial *self)
     return verdict;
 }
 
-static int32_t tighten(Trial *self)
+static int32_t tighten(Trial *self, uint32_t effort)
 {
-    const uint32_t moves = self->bench->effort.moves * self->table->count;
+    const uint32_t moves = effort * self->table->count;
 
     self->bench->spent += moves;
     return table_tighten(self->table, &self->pressure, moves);
@@ -107,8 +108,10 @@ static Verdict place(Trial *self, Candidate *candidate)
     const uint32_t persistence =
         self->bench->effort.persistence / (bench_is_tired(self->bench) ? 2 : 1);
     const Verdict verdict = run_placer(self, placer, persistence) ? VERDICT_FOUND : solve(self);
-    if (verdict == VERDICT_FOUND)
-        tighten(self);
+    if (verdict == VERDICT_FOUND) {
+        table_reseat(table);
+        tighten(self, self->bench->effort.moves / POLISH_SHARE);
+    }
     return verdict;
 }
 
@@ -136,7 +139,7 @@ static Attempt allocate(Trial *self)
          i++)
         result = build(self);
     for (uint32_t left = effort->rounds; left > 0 && result != ATTEMPT_BUILT; left--) {
-        const int32_t excess = tighten(self);
+        const int32_t excess = tighten(self, effort->moves);
 
         if (!excess)
             result = build(self);

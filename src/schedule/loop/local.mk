@@ -32,6 +32,7 @@ libcore_la_SOURCES += \
 	src/schedule/loop/problem.c \
 	src/schedule/loop/problem.h \
 	src/schedule/loop/ramp.c \
+	src/schedule/loop/reseat.c \
 	src/schedule/loop/rows.c \
 	src/schedule/loop/rows.h \
 	src/schedule/loop/search.c \

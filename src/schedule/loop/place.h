@@ -12,4 +12,7 @@ Placer *placer_create(Table *table, const Aim *aim);
  * before. */
 bool placer_run(Placer *self, uint32_t patience);
 
+/* Improves a complete schedule that was made with no aim. */
+void table_reseat(Table *table);
+
 #endif

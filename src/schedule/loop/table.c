@@ -18,6 +18,22 @@ void table_clear(Table *table)
     memset(table->rows, 0, (size_t)table->interval * sizeof *table->rows);
 }
 
+void table_swap_rows(Table *table, int32_t first, int32_t second)
+{
+    Row *rows[2] = {table_row(table, first), table_row(table, second)};
+    const Row swapped = *rows[0];
+
+    *rows[0] = *rows[1];
+    *rows[1] = swapped;
+    for (unsigned side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < rows[side]->count; i++) {
+            const uint32_t node = rows[side]->node[i];
+
+            table->row_of[node] = rows[side];
+            table->time[node] += side ? second - first : first - second;
+        }
+}
+
 void table_shift(Table *table, int32_t amount)
 {
     table_clear(table);

@@ -64,6 +64,8 @@ static inline void table_lift(Table *table, uint32_t node)
 unsigned table_readers(const Table *table, const Web *web, int32_t time);
 
 void table_clear(Table *table);
+/* Moves the nodes in the row of each time by as much as takes that time to the other. */
+void table_swap_rows(Table *table, int32_t first, int32_t second);
 /* Moves every node by so many cycles. */
 void table_shift(Table *table, int32_t amount);
 /* Given that the edges on recurrences hold, moves nodes on by whole intervals until all do. */

@@ -6,13 +6,7 @@
 #include "base/hash.h"
 #include "schedule/loop/pressure.h"
 
-enum {
-    HEAT = 8,
-    MOVE_LIMIT = 24,
-    STRAY_COST = 2,
-    OVERLAP_COST = 24,
-    EXCESS_COST = 120
-};
+enum { HEAT = 8, MOVE_LIMIT = 24, STRAY_COST = 2, OVERLAP_COST = 24, EXCESS_COST = 120 };
 
 typedef struct Change {
     uint32_t node;
@@ -109,10 +103,15 @@ static bool was_changed(const Tightener *self, uint32_t node)
     return false;
 }
 
-static void lift(Tightener *self, uint32_t node)
+static void note_change(Tightener *self, uint32_t node)
 {
     if (!was_changed(self, node))
         self->undo[self->changes++] = (Change){node, self->table->time[node]};
+}
+
+static void lift(Tightener *self, uint32_t node)
+{
+    note_change(self, node);
     table_lift(self->table, node);
 }
 
@@ -165,10 +164,8 @@ static bool swap_rows(Tightener *self, uint32_t node, int32_t amount, uint32_t *
 
     for (unsigned side = 0; side < 2; side++)
         for (uint32_t i = 0; i < rows[side].count; i++)
-            lift(self, rows[side].node[i]);
-    for (unsigned side = 0; side < 2; side++)
-        for (const uint32_t *at = rows[side].node; at < rows[side].node + rows[side].count; at++)
-            table_put(table, *at, table->time[*at] + (side ? -amount : amount));
+            note_change(self, rows[side].node[i]);
+    table_swap_rows(table, table->time[node], table->time[node] + amount);
     for (unsigned side = 0; side < 2; side++)
         for (uint32_t i = 0; i < rows[side].count; i++)
             if (!push_on(self, rows[side].node[i], side ? -way : way, fuel))
