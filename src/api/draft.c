@@ -226,6 +226,7 @@ Draft draft_propose(Arena *arena, const Brief *brief)
         .arena = arena,
         .brief = brief,
         .draft = {.program = input, .home = arena_child(arena), .said.arena = arena}};
+    Settled settled = {.arena = arena};
     const Pass fresh = {.arena = drafter.draft.home,
                         .program = input,
                         .liveness = &brief->liveness,
@@ -235,6 +236,7 @@ Draft draft_propose(Arena *arena, const Brief *brief)
                         .tight = brief->cautious ? reach_tight_blocks(arena, input, brief->options)
                                                  : NULL,
                         .first_label = brief->first_label,
+                        .settled = &settled,
                         .diagnostics = &drafter.draft.said,
                         .counts = &drafter.draft.tallies.counts};
 

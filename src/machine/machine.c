@@ -2,19 +2,6 @@
 
 #include <inttypes.h>
 
-static char lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
-static bool same_name(const char *known, const char *name, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        if (!known[i] || (known[i] != name[i] && lower(known[i]) != lower(name[i])))
-            return false;
-    return known[length] == '\0';
-}
-
 uint32_t machine_name_bucket(const Machine *machine, const char *name, size_t length)
 {
     uint32_t hash = 0;
@@ -24,7 +11,7 @@ uint32_t machine_name_bucket(const Machine *machine, const char *name, size_t le
     for (hash = hash * 0x9e3779b1U >> 16;; hash++) {
         const OpcodeId id = machine->opcode_by_name[hash % NAME_BUCKETS];
 
-        if (id == OPCODE_UNKNOWN || same_name(opcode_name(machine, id), name, length))
+        if (id == OPCODE_UNKNOWN || text_is_word(name, length, opcode_name(machine, id)))
             return hash % NAME_BUCKETS;
     }
 }
@@ -37,7 +24,7 @@ OpcodeId machine_opcode(const Machine *machine, const char *name, size_t length)
 const Alias *machine_alias(const Machine *machine, const char *name, size_t length)
 {
     for (uint32_t i = 0; i < machine->alias_count; i++)
-        if (same_name(machine_string(machine, machine->aliases[i].name), name, length))
+        if (text_is_word(name, length, machine_string(machine, machine->aliases[i].name)))
             return &machine->aliases[i];
     return NULL;
 }
@@ -61,7 +48,7 @@ OpcodeId machine_nearest_opcode(const Machine *machine, const char *name, size_t
     if (length >= sizeof word)
         return OPCODE_UNKNOWN;
     for (size_t i = 0; i < length; i++)
-        word[i] = lower(name[i]);
+        word[i] = lower_case(name[i]);
     const uint64_t letters = letters_of(word, &length);
     for (OpcodeId id = 1; id < machine->opcode_count && within > 0; id++) {
         size_t known_length;
@@ -120,7 +107,7 @@ OpcodeId machine_copy_opcode(const Machine *machine, FileId file)
 unsigned machine_format(const Machine *machine, const char *name, size_t length)
 {
     for (unsigned i = 0; i < machine->format_count; i++)
-        if (same_name(machine_string(machine, machine->formats[i].name), name, length))
+        if (text_is_word(name, length, machine_string(machine, machine->formats[i].name)))
             return i;
     return NO_FORMAT;
 }
@@ -144,7 +131,7 @@ Reg machine_register(const Machine *machine, const char *name, size_t length)
     for (unsigned i = 0; i < FILE_COUNT; i++) {
         const RegFile *file = &machine->files[i];
 
-        if (same_name(machine_string(machine, file->prefix), name, letters))
+        if (text_is_word(name, letters, machine_string(machine, file->prefix)))
             return number < file->count ? (Reg)(file->first + number) : NO_REG;
     }
     return NO_REG;
@@ -154,7 +141,7 @@ static Reg find_state(const Machine *machine, const char *name, size_t length)
 {
     for (unsigned reg = 0; reg < machine->register_count; reg++)
         if (register_file(machine, reg) == FILE_STATE &&
-            same_name(register_name(machine, reg), name, length))
+            text_is_word(name, length, register_name(machine, reg)))
             return (Reg)reg;
     return NO_REG;
 }

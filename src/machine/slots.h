@@ -45,6 +45,16 @@ static inline unsigned format_slots(const Format *format, SlotSet allowed)
     return (unsigned)(allowed >> format->first_slot) & ((1U << format->slot_count) - 1);
 }
 
+/* The slots' numbers, whatever their format, as bits. */
+static inline unsigned slots_numbers(const Machine *machine, SlotSet slots)
+{
+    unsigned numbers = 0, bit = 1;
+
+    for (SlotSet at = machine->first_slots; at; at = (at & ~machine->last_slots) << 1, bit *= 2)
+        numbers |= slots & at ? bit : 0;
+    return numbers;
+}
+
 /* How many there are of one format's slots. */
 static inline unsigned slots_counted(unsigned slots)
 {

@@ -1,10 +1,13 @@
 /* Schedules every block, in the order of the text, each between its neighbours as they stand. */
 #include "base/parallel.h"
+#include "program/pairing.h"
 #include "program/predecessors.h"
 #include "schedule/block.h"
+#include "schedule/loop/analysis.h"
 #include "schedule/unbundle.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 typedef struct {
     Edits edits, serial;
@@ -124,6 +127,22 @@ static void add_edit(const BlockJob *job, Packets packets, Edits *edits)
     VEC_PUSH(keep, *edits, edit);
 }
 
+/* Whether it is a kernel that the pipeliner has just written, and shown that nothing beats. */
+static bool is_settled(const Pass *pass, BlockId id)
+{
+    const Program *program = pass->program;
+    const Block *block = &program->blocks.at[id];
+
+    if (pass->options->serial || !block_repeats(program, id) ||
+        loop_role(program, id) != LOOP_KERNEL)
+        return false;
+    const Op *control = block_control(program, block->target == id ? block : block - 1);
+    const uint64_t loop =
+        strtoull(program->symbols.at[control->symbol].name + strlen(PIPELINE_LABEL), NULL, 10) -
+        pass->first_label;
+    return loop < pass->settled->count && pass->settled->at[loop];
+}
+
 static void schedule_one(Neighbourhood *area, BlockJob job, Harvest *harvest)
 {
     const Pass *pass = job.pass;
@@ -134,7 +153,7 @@ static void schedule_one(Neighbourhood *area, BlockJob job, Harvest *harvest)
 
     job.around = &around;
     if (!(block->flags & BLOCK_PROTECTED)) {
-        result = block_schedule(&job);
+        result = is_settled(pass, job.id) ? (BlockResult){.optimal = true} : block_schedule(&job);
         harvest->blocks++;
         harvest->optimal_blocks += result.optimal;
     }
@@ -146,7 +165,9 @@ static void schedule_one(Neighbourhood *area, BlockJob job, Harvest *harvest)
                  &harvest->serial);
     if (result.changed && is_header)
         record(area, job.id, &result.packets, NULL, false);
-    if (around.exit_count)
+    if (result.left)
+        area->pending[job.id - area->first] = *result.left;
+    else if (around.exit_count)
         record(area, job.id, result.changed ? &result.packets : NULL, &around.entry[0], false);
 }
 
@@ -223,8 +244,8 @@ Rate schedule_loop_rate(const Pass *pass, Arena *scratch, BlockId block)
     const Surroundings around = {.entry_count = 1, .loops = true};
     Rehearsal rehearsal = {.machine = program->machine};
     Diagnostics unheard = {.arena = scratch};
-    const BlockResult result =
-        block_schedule(&(BlockJob){scratch, pass, block, &lineages, &around, &rehearsal, &unheard});
+    const BlockResult result = block_schedule(
+        &(BlockJob){scratch, pass, block, &lineages, &around, &rehearsal, &unheard, true});
 
     if (result.rate.cycles == 0)
         return timing_loop_rate(program, &block, 1);

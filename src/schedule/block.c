@@ -11,7 +11,7 @@ typedef struct {
     uint32_t through[ENTRY_LIMIT][SUCCESSOR_LIMIT]; /* With the stall left to each successor. */
     uint32_t longest;                               /* Of those, by the merged way in. */
     uint32_t steady, bytes;
-    Pending pending; /* In the steady state. */
+    Pending left, pending; /* By the merged way in, and in the steady state. */
 } Candidate;
 
 /* What the block's code is rewritten from, cut into windows. */
@@ -22,18 +22,40 @@ typedef struct {
     RegSet *live_after;
 } Material;
 
+/* Goes on from a first iteration, after which `pending` is in flight. */
 static void time_loop(const BlockJob *job, Candidate *candidate)
 {
     Rehearsal *rehearsal = job->rehearsal;
+    Pending before = {{0}};
+    uint32_t lap = rehearsal_cycles(rehearsal), timed = 0;
 
-    rehearsal_start(rehearsal, NULL, NULL);
-    for (unsigned i = 0; i < 2 * TIMED_ITERATIONS; i++) {
-        if (i == TIMED_ITERATIONS)
-            candidate->steady = rehearsal_cycles(rehearsal);
-        rehearsal_issue_packets(rehearsal, candidate->packets.at, candidate->packets.count);
+    for (unsigned i = 1; i < 2 * TIMED_ITERATIONS; i++) {
+        /* An iteration that starts as the last did will go the same way. */
+        if (memcmp(&before, &candidate->pending, sizeof before) != 0) {
+            const uint32_t start = rehearsal_cycles(rehearsal);
+
+            before = candidate->pending;
+            rehearsal_issue_packets(rehearsal, candidate->packets.at, candidate->packets.count);
+            lap = rehearsal_cycles(rehearsal) - start;
+            candidate->pending = rehearsal_pending(rehearsal);
+        }
+        timed += i < TIMED_ITERATIONS ? 0 : lap;
     }
-    candidate->steady = rehearsal_cycles(rehearsal) - candidate->steady;
-    candidate->pending = rehearsal_pending(rehearsal);
+    candidate->steady = timed;
+}
+
+static void measure_way(const BlockJob *job, unsigned entry, Candidate *candidate)
+{
+    const Surroundings *around = job->around;
+
+    rehearsal_start(job->rehearsal, &around->entry[entry], NULL);
+    rehearsal_issue_packets(job->rehearsal, candidate->packets.at, candidate->packets.count);
+    candidate->cycles[entry] = rehearsal_cycles(job->rehearsal);
+    if (around->exit_count || around->loops)
+        candidate->pending = rehearsal_pending(job->rehearsal);
+    for (unsigned exit = 0; exit < around->exit_count; exit++)
+        candidate->through[entry][exit] =
+            candidate->cycles[entry] + exposure(&candidate->pending, &around->exit[exit]);
 }
 
 static void measure(const BlockJob *job, Packets packets, Candidate *candidate)
@@ -44,17 +66,19 @@ static void measure(const BlockJob *job, Packets packets, Candidate *candidate)
     candidate->bytes = candidate->steady = 0;
     for (uint32_t i = 0; i < packets.count; i++)
         candidate->bytes += packet_bytes(job->rehearsal->machine, &packets.at[i]);
-    for (unsigned entry = around->entry_count; entry-- > 0;) {
-        rehearsal_start(job->rehearsal, &around->entry[entry], NULL);
-        rehearsal_issue_packets(job->rehearsal, packets.at, packets.count);
-        candidate->longest = candidate->cycles[entry] = rehearsal_cycles(job->rehearsal);
-        if (around->exit_count)
-            candidate->pending = rehearsal_pending(job->rehearsal);
-        for (unsigned exit = 0; exit < around->exit_count; exit++) {
-            candidate->through[entry][exit] =
-                candidate->cycles[entry] + exposure(&candidate->pending, &around->exit[exit]);
-            candidate->longest = MAX(candidate->longest, candidate->through[entry][exit]);
-        }
+    measure_way(job, 0, candidate);
+    candidate->left = candidate->pending;
+    candidate->longest = candidate->cycles[0];
+    for (unsigned exit = 0; exit < around->exit_count; exit++)
+        candidate->longest = MAX(candidate->longest, candidate->through[0][exit]);
+    /* If all the ways in together make no difference, none does. The empty one is timed last. */
+    const bool alike = around->entry_count > 1 && rehearsal_forgot_entry(job->rehearsal);
+    for (unsigned entry = around->entry_count; entry-- > 1;) {
+        if (alike) {
+            candidate->cycles[entry] = candidate->cycles[0];
+            memcpy(candidate->through[entry], candidate->through[0], sizeof candidate->through[0]);
+        } else
+            measure_way(job, entry, candidate);
     }
     if (around->loops)
         time_loop(job, candidate);
@@ -173,15 +197,15 @@ static void pad(const BlockJob *job, Packets *packets)
     packet_make(job->pass->permits, &nop, 1, &packets->at[packets->count++]);
 }
 
-/* `window` brings the surroundings. Returns the length, if it is known to be the least. */
-static uint32_t propose(const BlockJob *job, const Material *material, Window window,
-                        Candidate *candidate)
+/* `window` brings the surroundings. */
+static WindowResult propose(const BlockJob *job, const Material *material, Window window,
+                            Candidate *candidate)
 {
     const Program *program = job->pass->program;
     const Demand last_demand = window.demand;
     Arena *arena = material->windows.count > 1 ? arena_child(job->arena) : job->arena;
     Packets packets = {0};
-    uint32_t least = 0;
+    WindowResult result = {0};
 
     window.pass = job->pass;
     window.lineages = job->lineages;
@@ -202,7 +226,7 @@ static uint32_t propose(const BlockJob *job, const Material *material, Window wi
         if (stretch->packet)
             VEC_PUSH(job->arena, packets, *stretch->packet);
         else
-            least = window_schedule(arena, &window, packets.at, &packets.count);
+            result = window_schedule(arena, &window, packets.at, &packets.count);
         if (is_last)
             break;
         arena_reset(arena);
@@ -212,7 +236,9 @@ static uint32_t propose(const BlockJob *job, const Material *material, Window wi
     }
     pad(job, &packets);
     measure(job, packets, candidate);
-    return material->windows.count == 0 ? 1 : material->windows.count == 1 ? least : 0;
+    if (material->windows.count != 1)
+        result = (WindowResult){.least = material->windows.count == 0};
+    return result;
 }
 
 typedef struct {
@@ -222,11 +248,11 @@ typedef struct {
     bool input_is_legal, replaced, tight;
 } Contest;
 
-/* Returns the proposal's length, if it is known to be the least in those surroundings. */
-static uint32_t compete(Contest *contest, const Window *window)
+static WindowResult compete(Contest *contest, const Window *window)
 {
     const Surroundings *around = contest->job->around;
-    const uint32_t least = propose(contest->job, &contest->material, *window, &contest->latest);
+    const WindowResult result =
+        propose(contest->job, &contest->material, *window, &contest->latest);
 
     if ((!contest->input_is_legal || is_no_slower(around, &contest->latest, &contest->input)) &&
         (!contest->tight || contest->latest.bytes <= contest->input.bytes) &&
@@ -234,15 +260,15 @@ static uint32_t compete(Contest *contest, const Window *window)
         contest->best = contest->latest;
         contest->replaced = true;
     }
-    return least;
+    return result;
 }
 
 /* Each round schedules the body between two copies of the round before. */
-static void compete_as_loop(Contest *contest, Window *window)
+static void compete_as_loop(Contest *contest, Window *window, uint32_t least)
 {
     const BlockJob *job = contest->job;
 
-    for (unsigned round = 0; round < LOOP_ROUNDS && contest->best.steady > TIMED_ITERATIONS;
+    for (unsigned round = 0; round < LOOP_ROUNDS && contest->best.steady > TIMED_ITERATIONS * least;
          round++) {
         const Candidate *previous = round == 0 ? &contest->best : &contest->latest;
 
@@ -269,7 +295,7 @@ BlockResult block_schedule(const BlockJob *job)
                           !job->pass->frozen[job->pass->program->blocks.at[job->id].function];
     if (!reorders || (unpacked.as_written && unpacked.in_order.count == 1 &&
                       unpacked.in_order.at->count == 1 && !around->loops && !around->exit_count))
-        return (BlockResult){unpacked.in_order, !unpacked.as_written, reorders, {0, 1}};
+        return (BlockResult){unpacked.in_order, !unpacked.as_written, reorders, {0, 1}, NULL};
     contest.job = job;
     contest.input_is_legal = unpacked.as_written;
     contest.replaced = false;
@@ -277,22 +303,26 @@ BlockResult block_schedule(const BlockJob *job)
     measure(job, unpacked.in_order, &contest.input);
     contest.best = contest.latest = contest.input;
     contest.material = prepare(job, &unpacked);
+    window.timed_only = job->timed_only;
     window.single_issue = contest.tight;
     window.entry = around->entry[0];
     window.demand = demand_none();
     for (unsigned exit = 0; exit < around->exit_count; exit++)
         demand_merge(&window.demand, &around->exit[exit]);
     /* Results in flight may outlast the block, so the measure can exceed the plan's length. */
-    const uint32_t least = compete(&contest, &window) ? contest.latest.longest : 0;
+    const WindowResult first = compete(&contest, &window);
+    const uint32_t least = first.least ? contest.latest.longest : 0;
     if (around->loops)
-        compete_as_loop(&contest, &window);
+        compete_as_loop(&contest, &window, MAX(1, first.resources));
     else if (contest.latest.longest < contest.best.longest) {
         /* It was best for the worst way through, but slower for another. */
         window.entry = (Pending){{0}};
         compete(&contest, &window);
     }
-    return (BlockResult){contest.best.packets,
-                         contest.replaced || !unpacked.as_written,
-                         contest.best.longest <= least,
-                         {contest.best.steady, TIMED_ITERATIONS}};
+    return (BlockResult){
+        contest.best.packets,
+        contest.replaced || !unpacked.as_written,
+        contest.best.longest <= least,
+        {contest.best.steady, TIMED_ITERATIONS},
+        around->exit_count ? arena_copy(job->arena, &contest.best.left, 1, sizeof(Pending)) : NULL};
 }

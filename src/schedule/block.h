@@ -18,7 +18,8 @@ typedef struct Surroundings {
 typedef struct BlockResult {
     Packets packets;
     bool changed, optimal;
-    Rate rate; /* If it loops. */
+    Rate rate;           /* If it loops. */
+    const Pending *left; /* In flight after it, by the merged way in; NULL if that was not timed. */
 } BlockResult;
 
 typedef struct BlockJob {
@@ -29,6 +30,7 @@ typedef struct BlockJob {
     const Surroundings *around;
     Rehearsal *rehearsal;
     Diagnostics *diagnostics;
+    bool timed_only; /* As in Window. */
 } BlockJob;
 
 /* The result is never slower than a legal input, by any of the ways in and out. It has no packets

@@ -38,16 +38,6 @@ static void offer(Search *search, uint64_t weight, uint32_t capacity, SlotSet sl
     }
 }
 
-/* The slots' numbers, whatever their format, as bits. */
-static unsigned slot_numbers(const Machine *machine, SlotSet slots)
-{
-    unsigned numbers = 0;
-
-    for (unsigned id = 0; id < machine->format_count; id++)
-        numbers |= format_slots(&machine->formats[id], slots);
-    return numbers;
-}
-
 static uint32_t most_in_a_bundle(const Machine *machine, SlotSet slots)
 {
     uint32_t most = 1;
@@ -144,7 +134,7 @@ static void try_slot_numbers(Search *search)
     unsigned numbers[CLASS_LIMIT];
 
     for (unsigned i = 0; i < search->class_count; i++)
-        numbers[i] = slot_numbers(search->machine, search->classes[i].slots);
+        numbers[i] = slots_numbers(search->machine, search->classes[i].slots);
     for (unsigned within = 1; within < 1 << BUNDLE_LIMIT; within++) {
         SlotSet slots = 0;
         uint64_t count = 0;
@@ -185,7 +175,7 @@ static void add_to_class(Search *search, SlotSet slots)
 
 static const char *describe(Arena *arena, const Search *search, uint32_t alone)
 {
-    const unsigned numbers = slot_numbers(search->machine, search->best_slots);
+    const unsigned numbers = slots_numbers(search->machine, search->best_slots);
     Text text = {.arena = arena};
 
     if (search->port)

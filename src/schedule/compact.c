@@ -1,184 +1,209 @@
 /* A bundle is larger than its operations would be alone, so a plan should bundle only where that
  * saves a cycle, and let operations ride free where it must bundle anyway. */
 #include "schedule/issue.h"
-#include "schedule/window.h"
+#include "schedule/plan.h"
 
 /* How far an operation looks for a cheaper cycle. */
 enum { REACH = 3 };
 
 typedef struct {
-    uint16_t node[BUNDLE_LIMIT];
+    uint8_t task[BUNDLE_LIMIT];
     uint8_t count, bytes;
     bool busy; /* With the later cycles of a relaxed line. */
 } Row;
 
 typedef struct {
     const Problem *problem;
-    const Graph *graph;
     int32_t length, end;
-    uint32_t *first_in; /* By node, and one more: into the edges. */
     int32_t *cycle;
     Row *rows;
     uint32_t bytes;
 } Layout;
 
-/* The size of a row without one node and with another, either of which may be NONE; 0 if there is
- * no such bundle. */
-static unsigned row_bytes(const Graph *graph, const Row *row, uint32_t without, uint32_t with)
+/* The size of a row without one task and with another, either of which may be NONE; 0 if there is
+ * no such bundle. Any part of a row fits, so only the last to join needs a test. */
+static unsigned row_bytes(const Problem *problem, const Row *row, uint32_t without, uint32_t with)
 {
+    const Node *last = with == NONE ? NULL : &problem->tasks[with].node;
     Issue issue;
 
-    issue_start(graph->machine, &issue);
-    for (unsigned i = 0; i <= row->count; i++) {
-        const uint32_t node = i < row->count ? row->node[i] : with;
+    issue_start(problem->machine, &issue);
+    for (unsigned i = 0; i < row->count; i++) {
+        const Node *node = &problem->tasks[row->task[i]].node;
 
-        if (node != without && node != NONE &&
-            !issue_add(graph->machine, &issue, &graph->nodes.at[node], UINT8_MAX))
-            return 0;
+        if (row->task[i] == without)
+            continue;
+        if (last)
+            issue_put(problem->machine, &issue, node);
+        else
+            last = node;
     }
-    return issue.bytes;
+    return last ? issue_bytes_with(problem->machine, &issue, last) : 0;
 }
 
-/* Returns whether any cycle has several operations. */
+static void place(Layout *layout, uint32_t task, int32_t cycle)
+{
+    Row *row = &layout->rows[cycle];
+
+    layout->cycle[task] = cycle;
+    row->task[row->count++] = (uint8_t)task;
+    for (unsigned i = 1; i <= layout->problem->tasks[task].node.extra_cycles; i++)
+        row[i].busy = true;
+}
+
+/* Sets no sizes. Returns whether any cycle has several operations. */
 static bool lay_out(Arena *arena, Layout *layout, int32_t *cycle)
 {
     bool bundles = false;
 
     layout->cycle = cycle;
     layout->rows = NEW(arena, Row, (size_t)layout->end);
-    layout->bytes = 0;
-    for (uint16_t node = 0; node < layout->graph->nodes.count; node++) {
-        Row *row = &layout->rows[cycle[node]];
-
-        bundles |= row->count > 0;
-        row->node[row->count++] = node;
-        for (unsigned i = 1; i <= layout->graph->nodes.at[node].extra_cycles; i++)
-            row[i].busy = true;
-    }
-    for (Row *row = layout->rows; row < layout->rows + layout->end; row++) {
-        row->bytes = (uint8_t)row_bytes(layout->graph, row, NONE, NONE);
-        layout->bytes += row->bytes;
+    for (uint32_t task = 0; task < layout->problem->count; task++) {
+        bundles |= layout->rows[cycle[task]].count > 0;
+        place(layout, task, cycle[task]);
     }
     return bundles;
 }
 
-/* INT32_MAX while something that it waits for has no cycle. */
-static int32_t earliest_cycle(const Layout *layout, const int32_t *cycle, uint32_t node)
+static void size_rows(Layout *layout)
 {
-    int32_t earliest = layout->problem->release[node];
+    for (Row *row = layout->rows; row < layout->rows + layout->end; row++) {
+        row->bytes = row->count ? (uint8_t)row_bytes(layout->problem, row, NONE, NONE) : 0;
+        layout->bytes += row->bytes;
+    }
+}
 
-    for (uint32_t i = layout->first_in[node]; i < layout->first_in[node + 1]; i++) {
-        const Edge *edge = &layout->graph->edges.at[i];
+/* INT32_MAX while something that it waits for has no cycle. */
+static int32_t earliest_cycle(const Layout *layout, const Task *task)
+{
+    int32_t earliest = task->release;
 
-        if (cycle[edge->from] < 0)
+    ARC_EACH (arc, layout->problem, task, BACKWARD) {
+        const int32_t from = layout->cycle[arc->end[BACKWARD]];
+
+        if (from < 0)
             return INT32_MAX;
-        earliest = MAX(earliest, cycle[edge->from] + edge->latency);
+        earliest = MAX(earliest, from + arc->latency);
     }
     return earliest;
 }
 
-/* Treats a layout as deadlines. What is due in a cycle fits it, being part of a bundle that did;
- * a cycle with nothing due takes the most urgent operation, and a wide one takes free riders. */
-static int32_t *issue_lazily(Arena *arena, const Layout *due)
+/* What is due in a cycle fits it, being part of a bundle that did. A cycle with nothing due takes
+ * the most urgent operation, and a wide one takes free riders. */
+static unsigned fill_lazily(Layout *lazy, const Layout *due, int32_t now)
 {
     enum { LOOKAHEAD = 12, SMALLEST_BUNDLE = 4 };
-    const Graph *graph = due->graph;
-    int32_t *cycle = NEW_RAW(arena, int32_t, graph->nodes.count);
+    const Machine *machine = due->problem->machine;
+    const Node *unseated = NULL;
+    unsigned bytes = 0;
+    Issue issue;
 
-    memset(cycle, 0xff, graph->nodes.count * sizeof *cycle);
-    for (int32_t now = 0; now < due->end; now++) {
-        Issue issue;
+    issue_start(machine, &issue);
+    for (int32_t later = now;
+         later < MIN(due->end, now + LOOKAHEAD) && (bytes == 0 || bytes >= SMALLEST_BUNDLE);
+         later++) {
+        for (unsigned i = 0; i < due->rows[later].count; i++) {
+            const uint8_t id = due->rows[later].task[i];
+            const Task *task = &due->problem->tasks[id];
 
-        issue_start(graph->machine, &issue);
-        for (int32_t later = now; later < MIN(due->end, now + LOOKAHEAD) && !due->rows[now].busy;
-             later++) {
-            if (later > now && !issue_is_empty(&issue) &&
-                (issue.bytes < SMALLEST_BUNDLE || issue_is_closed(&issue)))
-                break;
-            for (unsigned i = 0; i < due->rows[later].count; i++) {
-                const uint16_t id = due->rows[later].node[i];
-                const Node *node = &graph->nodes.at[id];
-
-                if (cycle[id] >= 0 ||
-                    (later > now && (node->extra_cycles || earliest_cycle(due, cycle, id) > now)))
-                    continue;
-                if (issue_add(graph->machine, &issue, node,
-                              later == now || issue_is_empty(&issue)
-                                  ? UINT8_MAX
-                                  : issue.bytes + op_info(graph->machine, &node->op)->lone_bytes))
-                    cycle[id] = now;
+            if (lazy->cycle[id] >= 0 ||
+                (later > now && (task->head > now || task->node.extra_cycles ||
+                                 (bytes && !(task->node.slots & issue.seating.open)) ||
+                                 earliest_cycle(lazy, task) > now)))
+                continue;
+            if (unseated)
+                issue_put(machine, &issue, unseated);
+            const unsigned grown = issue_bytes_with(machine, &issue, &task->node);
+            const bool joins =
+                grown && (later == now || bytes == 0 ||
+                          grown <= bytes + op_info(machine, &task->node.op)->lone_bytes);
+            unseated = joins ? &task->node : NULL;
+            if (joins) {
+                bytes = grown;
+                place(lazy, id, now);
             }
         }
     }
-    return cycle;
+    return bytes;
 }
 
-static void move_if_cheaper(Layout *layout, uint16_t node, int32_t latest)
+/* Treats a layout as deadlines. */
+static Layout issue_lazily(Arena *arena, const Layout *due)
 {
-    const int32_t now = layout->cycle[node];
-    Row *from = &layout->rows[now];
-    const int32_t first = MAX(earliest_cycle(layout, layout->cycle, node), now - REACH);
-    const int32_t last = MIN(latest, now + REACH);
+    Layout lazy = {due->problem,
+                   due->length,
+                   due->end,
+                   NEW_RAW(arena, int32_t, due->problem->count),
+                   NEW(arena, Row, (size_t)due->end),
+                   0};
 
-    if (first == last || !layout->graph->nodes.at[node].slots)
+    memset(lazy.cycle, 0xff, due->problem->count * sizeof *lazy.cycle);
+    for (int32_t now = 0; now < due->end; now++) {
+        lazy.rows[now].bytes = due->rows[now].busy ? 0 : (uint8_t)fill_lazily(&lazy, due, now);
+        lazy.bytes += lazy.rows[now].bytes;
+    }
+    return lazy;
+}
+
+static void move_if_cheaper(Layout *layout, uint8_t id, int32_t latest)
+{
+    const Problem *problem = layout->problem;
+    const int32_t now = layout->cycle[id], last = MIN(latest, now + REACH);
+    Row *from = &layout->rows[now];
+    const int32_t first = MAX(earliest_cycle(layout, &problem->tasks[id]), now - REACH);
+
+    if (first == last)
         return;
-    const unsigned left = row_bytes(layout->graph, from, node, NONE);
+    const unsigned left = row_bytes(problem, from, id, NONE);
     for (int32_t cycle = first; cycle <= last && left < from->bytes; cycle++) {
         Row *to = &layout->rows[cycle];
         const unsigned joined =
             to == from || to->busy || (from->count == 1 && to->bytes + from->bytes < 8)
                 ? 0
-                : row_bytes(layout->graph, to, NONE, node);
+                : row_bytes(problem, to, NONE, id);
 
         if (!joined || joined + left >= (unsigned)(to->bytes + from->bytes))
             continue;
         for (unsigned i = 0; i < from->count; i++)
-            if (from->node[i] == node)
-                from->node[i] = from->node[--from->count];
-        to->node[to->count++] = node;
+            if (from->task[i] == id)
+                from->task[i] = from->task[--from->count];
+        place(layout, id, cycle);
         from->bytes = (uint8_t)left;
         to->bytes = (uint8_t)joined;
-        layout->cycle[node] = cycle;
         return;
     }
 }
 
-static void move_singly(Arena *arena, Layout *layout)
+static void move_singly(Layout *layout)
 {
-    const uint32_t count = layout->graph->nodes.count;
-    int32_t *latest = NEW_RAW(arena, int32_t, count);
+    const Problem *problem = layout->problem;
 
-    for (uint32_t node = 0; node < count; node++)
-        latest[node] = MIN(layout->end - 1, layout->length - layout->problem->tail[node]);
-    for (uint32_t node = count; node-- > 0;) {
-        move_if_cheaper(layout, (uint16_t)node, latest[node]);
-        for (uint32_t i = layout->first_in[node]; i < layout->first_in[node + 1]; i++) {
-            const Edge *edge = &layout->graph->edges.at[i];
+    for (uint32_t id = problem->count; id-- > 0;) {
+        const Task *task = &problem->tasks[id];
+        int32_t latest = MIN(layout->end - 1, layout->length - task->tail);
 
-            latest[edge->from] = MIN(latest[edge->from], layout->cycle[node] - edge->latency);
-        }
+        if (!task->node.slots || task->head + task->height == layout->length)
+            continue;
+        ARC_EACH (arc, problem, task, FORWARD)
+            latest = MIN(latest, layout->cycle[arc->end[FORWARD]] - arc->latency);
+        move_if_cheaper(layout, (uint8_t)id, latest);
     }
 }
 
 void plan_compact(Arena *arena, const Problem *problem, Plan *plan)
 {
-    const Graph *graph = &problem->graph;
-    Layout best = {problem, graph, plan->length, plan_end(problem, plan->cycle),
-                   .first_in = NEW(arena, uint32_t, graph->nodes.count + 1)};
+    Layout best = {problem, plan->length, plan->end, NULL, NULL, 0};
 
     if (!lay_out(arena, &best, plan->cycle))
         return;
-    for (uint32_t i = 0; i < graph->edges.count; i++)
-        best.first_in[graph->edges.at[i].to + 1]++;
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
-        best.first_in[node + 1] += best.first_in[node];
+    size_rows(&best);
     const Plan late = plan_late(arena, problem, plan);
-    Layout deadlines = best, lazy = best;
+    Layout deadlines = best;
     if (late.cycle)
         lay_out(arena, &deadlines, late.cycle);
-    lay_out(arena, &lazy, issue_lazily(arena, &deadlines));
+    const Layout lazy = issue_lazily(arena, &deadlines);
     if (lazy.bytes < best.bytes)
         best = lazy;
-    move_singly(arena, &best);
+    move_singly(&best);
     plan->cycle = best.cycle;
 }

@@ -1,6 +1,6 @@
 /* The dependences within a window. */
 #include "program/relax.h"
-#include "schedule/window.h"
+#include "schedule/plan.h"
 
 enum { MASK_WORDS = WINDOW_LIMIT / 64, NO_NODE = UINT16_MAX };
 
@@ -8,22 +8,23 @@ typedef struct {
     uint64_t word[MASK_WORDS];
 } NodeMask;
 
-/* The accesses to one register since it was last written outright. */
+/* The accesses to one register since it was last written outright; all ones at first. */
 typedef struct {
     uint16_t writer, last_touch;
     uint8_t write_stage;
+    uint8_t untouched; /* Bit 0 until a plain read, and bit 1 until a sticky one. */
 } History;
 
 typedef struct {
     uint16_t node, previous;
     bool sticky;
 } Touch;
+typedef VEC(Touch) Touches;
 
 typedef struct {
-    Footprint footprint;
+    const Footprint *footprint; /* NULL if it moves the stack. */
     uint16_t node;
-    bool moves_stack;
-    NodeMask follows; /* The earlier accesses that it is already ordered after. */
+    NodeMask follows; /* Itself, and the earlier accesses that it is ordered after. */
 } MemoryAccess;
 
 typedef struct {
@@ -31,87 +32,97 @@ typedef struct {
     const Window *window;
     const Machine *machine;
     Problem problem;
+    uint8_t id; /* Of the task being added. */
+    Task *task;
+    int32_t true_head[WINDOW_LIMIT]; /* As Task.head, if no register were reused. */
     History registers[REG_LIMIT];
-    VEC(Touch) touches;
-    VEC(MemoryAccess) memory;
-    uint32_t barrier;    /* The last, or NONE. */
-    uint32_t first_edge; /* Of the node being added. */
-    bool frame_open;     /* The stack pointer has been written. */
+    Touches touches;
+    VEC(MemoryAccess) memory; /* Since the last barrier. */
+    uint32_t writes_end;      /* From here on, those only read. */
+    uint32_t barrier;         /* The last, or NONE. */
+    bool frame_open;          /* The stack pointer has been written. */
     RegSet saved;
-    VEC(uint16_t) saves;
+    uint16_t saves[AR_LIMIT];
+    unsigned save_count;
 } Builder;
 
-static void add_edge(Builder *builder, uint32_t from, int latency, EdgeKind kind, Reg reg)
+/* Renaming can remove one that is due to `reuse`. There is room for an arc from each task. */
+static inline void add_arc(Builder *builder, uint32_t from, int latency, bool reuse)
 {
-    Graph *graph = &builder->problem.graph;
-    const uint32_t to = graph->nodes.count - 1;
-    const Node *source = &graph->nodes.at[from];
+    Problem *problem = &builder->problem;
+    Task *source = &problem->tasks[from], *task = builder->task;
+    const uint16_t newest = source->first_arc[FORWARD];
+    const uint8_t id = builder->id;
 
-    if (from == to)
+    if (from == id)
         return;
-    if (!source->slots || !graph->nodes.at[to].slots)
-        latency = MAX(latency, 1 + source->extra_cycles);
-    if (graph->edges.count > builder->first_edge) {
-        Edge *last = &graph->edges.at[graph->edges.count - 1];
-
-        if (last->from == from) {
-            last->latency = (int16_t)MAX(last->latency, latency);
-            return;
-        }
+    if (!source->node.slots || !task->node.slots)
+        latency = MAX(latency, task_duration(source));
+    task->head = MAX(task->head, source->head + latency);
+    if (!reuse)
+        builder->true_head[id] = MAX(builder->true_head[id], builder->true_head[from] + latency);
+    if (newest != NO_ARC && problem->arcs.at[newest].end[FORWARD] == id) {
+        problem->arcs.at[newest].latency = (int16_t)MAX(problem->arcs.at[newest].latency, latency);
+        return;
     }
-    VEC_PUSH(builder->arena, graph->edges,
-             (Edge){from, to, (int16_t)latency, 0, (uint8_t)kind, reg});
+    const uint16_t arc = (uint16_t)problem->arcs.count++;
+    problem->arcs.at[arc] =
+        (Arc){{id, (uint8_t)from}, (int16_t)latency, {newest, task->first_arc[BACKWARD]}};
+    source->first_arc[FORWARD] = task->first_arc[BACKWARD] = arc;
+    source->arc_count[FORWARD]++;
+    task->arc_count[BACKWARD]++;
 }
 
-static void add_read(Builder *builder, Reg reg, unsigned stage, bool sticky)
+/* Sticky flags commute with each other, but not with a plain read. */
+static void order_flags(Builder *builder, const History *state, bool sticky)
 {
-    const uint16_t node = (uint16_t)(builder->problem.graph.nodes.count - 1);
+    for (uint16_t i = state->last_touch; i != NO_NODE; i = builder->touches.at[i].previous)
+        if (builder->touches.at[i].sticky != sticky)
+            add_arc(builder, builder->touches.at[i].node, !sticky, false);
+}
+
+static inline void add_read(Builder *builder, Reg reg, unsigned stage, bool sticky)
+{
     History *state = &builder->registers[reg];
-    int32_t *release = &builder->problem.release[node];
 
     if (state->writer != NO_NODE)
-        add_edge(builder, state->writer,
-                 register_delay(builder->machine, reg, state->write_stage, stage), EDGE_FLOW, reg);
+        add_arc(builder, state->writer,
+                register_delay(builder->machine, reg, state->write_stage, stage), false);
     else if (reg < PROFILE_REGS)
-        *release = MAX(*release, builder->window->entry.at[reg] - (int32_t)stage);
-    /* Sticky flags commute with each other, but not with a plain read. */
-    if (register_file(builder->machine, reg) == FILE_STATE)
-        for (uint16_t i = state->last_touch; i != NO_NODE; i = builder->touches.at[i].previous)
-            if (builder->touches.at[i].sticky != sticky)
-                add_edge(builder, builder->touches.at[i].node, !sticky,
-                         sticky ? EDGE_ANTI : EDGE_FLOW, reg);
-    VEC_PUSH(builder->arena, builder->touches, (Touch){node, state->last_touch, sticky});
-    state->last_touch = (uint16_t)(builder->touches.count - 1);
+        builder->task->release =
+            MAX(builder->task->release, builder->window->entry.at[reg] - (int32_t)stage);
+    if (!(state->untouched >> !sticky & 1))
+        order_flags(builder, state, sticky);
+    builder->touches.at[builder->touches.count] = (Touch){builder->id, state->last_touch, sticky};
+    state->last_touch = (uint16_t)builder->touches.count++;
+    state->untouched &= (uint8_t) ~(1U << sticky);
 }
 
-static void add_write(Builder *builder, Reg reg, unsigned stage)
+static inline void add_write(Builder *builder, Reg reg, unsigned stage)
 {
     History *state = &builder->registers[reg];
 
-    if (state->writer != NO_NODE)
-        add_edge(builder, state->writer, 1, EDGE_OUTPUT, reg);
-    for (uint16_t i = state->last_touch; i != NO_NODE; i = builder->touches.at[i].previous) {
-        const Touch *touch = &builder->touches.at[i];
-
-        add_edge(builder, touch->node, touch->sticky, touch->sticky ? EDGE_OUTPUT : EDGE_ANTI, reg);
-    }
-    *state = (History){(uint16_t)(builder->problem.graph.nodes.count - 1), NO_NODE, (uint8_t)stage};
+    /* Any reader since is already after the last writer. */
+    if (state->writer != NO_NODE && state->last_touch == NO_NODE)
+        add_arc(builder, state->writer, 1, true);
+    for (uint16_t i = state->last_touch; i != NO_NODE; i = builder->touches.at[i].previous)
+        add_arc(builder, builder->touches.at[i].node, builder->touches.at[i].sticky, true);
+    *state = (History){builder->id, NO_NODE, (uint8_t)stage, UINT8_MAX};
     /* Unwind tables may describe a run of saves only after its last, so none is overwritten before.
      * This holds with or without the tables, as they must not change the schedule. */
-    if (regset_has(&builder->saved, reg)) {
+    if (builder->save_count && regset_has(&builder->saved, reg)) {
         regset_remove(&builder->saved, reg);
-        for (uint32_t i = 0; i < builder->saves.count; i++)
-            add_edge(builder, builder->saves.at[i], 0, EDGE_ORDER, NO_REG);
+        for (unsigned i = 0; i < builder->save_count; i++)
+            add_arc(builder, builder->saves[i], 0, true);
     }
 }
 
 static void add_registers(Builder *builder, const Op *op)
 {
-    ACCESS_EACH (access, builder->machine, op)
-        if (access->read)
-            add_read(builder, op_register(op, access), access->read, access->sticky);
-    ACCESS_EACH (access, builder->machine, op)
-        if (access->write && !access->sticky)
+    READ_EACH (access, builder->machine, op)
+        add_read(builder, op_register(op, access), access->read, access->sticky);
+    WRITE_EACH (access, builder->machine, op)
+        if (!access->sticky)
             add_write(builder, op_register(op, access), access->write);
 }
 
@@ -132,51 +143,54 @@ static void add_relaxed_registers(Builder *builder, Node *node)
         rehearsal_issue(&rehearsal, &steps[i], 1);
     }
     node->extra_cycles = (uint8_t)(MAX(1, MIN(rehearsal_cycles(&rehearsal), UINT8_MAX)) - 1);
-    ACCESS_EACH (access, machine, op) {
+    READ_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
 
-        if (access->read)
-            add_read(builder, reg,
-                     reg < PROFILE_REGS && demand.at[reg] != NOT_READ ? demand.at[reg]
-                                                                      : access->read,
-                     false);
+        add_read(builder, reg,
+                 reg < PROFILE_REGS && demand.at[reg] != NOT_READ ? demand.at[reg] : access->read,
+                 false);
     }
-    ACCESS_EACH (access, machine, op) {
+    WRITE_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
         const uint64_t ready = rehearsal.board.ready[reg];
 
-        if (access->write)
-            add_write(builder, reg,
-                      ready ? (unsigned)(ready - rehearsal.start) - machine->registers[reg].lag
-                            : access->write);
+        add_write(builder, reg,
+                  ready ? (unsigned)(ready - rehearsal.start) - machine->registers[reg].lag
+                        : access->write);
     }
 }
 
-static bool conflict(const Builder *builder, const MemoryAccess *a, const MemoryAccess *b)
+static bool conflict(const Builder *builder, const Footprint *a, const Footprint *b)
 {
-    if (a->moves_stack || b->moves_stack)
-        return true;
-    return (a->footprint.writes || b->footprint.writes) &&
-           !footprints_apart(builder->window->lineages, &a->footprint, &b->footprint);
+    return !a || !b ||
+           ((a->writes || b->writes) && !footprints_apart(builder->window->lineages, a, b));
 }
 
-static void add_memory(Builder *builder, MemoryAccess access)
+static void add_memory(Builder *builder, const Footprint *footprint)
 {
-    for (uint32_t i = builder->memory.count; i-- > 0;) {
+    const bool only_reads = footprint && !footprint->writes;
+    MemoryAccess access = {footprint, builder->id, {{0}}};
+
+    for (uint32_t i = only_reads ? builder->writes_end : builder->memory.count; i-- > 0;) {
         const MemoryAccess *earlier = &builder->memory.at[i];
 
-        if ((access.follows.word[i / 64] >> i % 64 & 1) || !conflict(builder, earlier, &access))
+        if ((access.follows.word[i / 64] >> i % 64 & 1) ||
+            !conflict(builder, earlier->footprint, footprint))
             continue;
-        add_edge(builder, earlier->node, 1, EDGE_MEMORY, NO_REG);
+        add_arc(builder, earlier->node, 1, false);
         for (unsigned word = 0; word < MASK_WORDS; word++)
             access.follows.word[word] |= earlier->follows.word[word];
     }
-    VEC_PUSH(builder->arena, builder->memory, access);
+    access.follows.word[builder->memory.count / 64] |= UINT64_C(1) << builder->memory.count % 64;
+    builder->memory.at[builder->memory.count++] = access;
+    if (!only_reads)
+        builder->writes_end = builder->memory.count;
 }
 
 /* A drain stands for the gather that fills its register, if that is in sight. */
-static Footprint drained_footprint(const Builder *builder, const Op *op)
+static const Footprint *drained_footprint(const Builder *builder, const Op *op)
 {
+    static const Footprint anywhere = {0};
     const Opcode *info = op_info(builder->machine, op);
 
     for (unsigned i = 0; i < info->operand_count; i++) {
@@ -184,96 +198,128 @@ static Footprint drained_footprint(const Builder *builder, const Op *op)
 
         if (info->operand[i].file == FILE_GVR && gather != NO_NODE &&
             op_info(builder->machine, &builder->window->ops[gather])->memory.kind == MEMORY_GATHER)
-            return builder->window->footprints[gather];
+            return &builder->window->footprints[gather];
     }
-    return (Footprint){0};
+    return &anywhere;
 }
 
-static void note_save(Builder *builder, const Op *op, uint16_t node)
+static void note_save(Builder *builder, const Op *op)
+{
+    if (op_info(builder->machine, op)->action == ACTION_STORE &&
+        regset_has(&builder->machine->stack_pointer, op->reg[1]) &&
+        builder->registers[op->reg[0]].writer == NO_NODE && builder->save_count < AR_LIMIT) {
+        regset_add(&builder->saved, op->reg[0]);
+        builder->saves[builder->save_count++] = builder->id;
+    }
+}
+
+/* It need follow only the tasks that nothing else does. */
+static void add_barrier(Builder *builder)
+{
+    for (uint32_t i = builder->barrier + 1; i < builder->id; i++) {
+        const Task *earlier = &builder->problem.tasks[i];
+
+        builder->true_head[builder->id] =
+            MAX(builder->true_head[builder->id], builder->true_head[i]);
+        if (earlier->arc_count[FORWARD] == 0)
+            add_arc(builder, i, 0, false);
+    }
+    builder->barrier = builder->id;
+    builder->memory.count = builder->writes_end = 0;
+}
+
+static void add_accesses(Builder *builder, const Op *op, Reg stack_pointer)
 {
     const Opcode *info = op_info(builder->machine, op);
 
-    if (builder->frame_open && info->action == ACTION_STORE &&
-        regset_has(&builder->machine->stack_pointer, op->reg[1]) &&
-        builder->registers[op->reg[0]].writer == NO_NODE && builder->saves.count < AR_LIMIT) {
-        regset_add(&builder->saved, op->reg[0]);
-        VEC_PUSH(builder->arena, builder->saves, node);
-    }
+    if (stack_pointer < REG_LIMIT && builder->registers[stack_pointer].writer == builder->id) {
+        builder->frame_open = true;
+        add_memory(builder, NULL);
+    } else if (info->memory.kind != MEMORY_NONE)
+        add_memory(builder, &builder->window->footprints[builder->id]);
+    else if (info->traits & TRAIT_DRAIN)
+        add_memory(builder, drained_footprint(builder, op));
+    if (builder->frame_open)
+        note_save(builder, op);
 }
 
-static void add_node(Builder *builder, const Op *op, Reg stack_pointer)
+static void add_task(Builder *builder, const Op *op, Reg stack_pointer)
 {
     const Window *window = builder->window;
-    Graph *graph = &builder->problem.graph;
-    const uint16_t id = (uint16_t)graph->nodes.count;
     const Opcode *info = op_info(builder->machine, op);
-    Node *node = &graph->nodes.at[graph->nodes.count++];
+    const uint8_t id = builder->id = (uint8_t)builder->problem.count;
+    Task *task = builder->task = &builder->problem.tasks[builder->problem.count++];
 
-    *node = (Node){*op, window->single_issue ? 0 : permitted_slots(window->pass->permits, op), 0};
-    builder->first_edge = graph->edges.count;
+    VEC_RESERVE(builder->arena, builder->problem.arcs, id);
+    VEC_RESERVE(builder->arena, builder->touches, info->access_count);
+    *task = (Task){
+        .node = {*op, window->single_issue ? 0 : permitted_slots(window->pass->permits, op), 0},
+        .first_arc = {NO_ARC, NO_ARC}};
+    builder->true_head[id] = 0;
     if (builder->barrier != NONE)
-        add_edge(builder, builder->barrier, 1, EDGE_ORDER, NO_REG);
-    if (info->traits & (TRAIT_BARRIER | TRAIT_CONTROL)) {
-        for (uint32_t i = builder->barrier + 1; i < id; i++)
-            add_edge(builder, i, 0, EDGE_ORDER, NO_REG);
-        builder->barrier = id;
-        builder->memory.count = 0;
-    }
+        add_arc(builder, builder->barrier, 1, false);
+    if (info->traits & (TRAIT_BARRIER | TRAIT_CONTROL))
+        add_barrier(builder);
     if (op->flags & OP_RELAXED)
-        add_relaxed_registers(builder, node);
+        add_relaxed_registers(builder, &task->node);
     else
         add_registers(builder, op);
-    if (info->traits & TRAIT_BARRIER)
-        return;
-    if (stack_pointer < REG_LIMIT && builder->registers[stack_pointer].writer == id) {
-        builder->frame_open = true;
-        add_memory(builder, (MemoryAccess){.node = id, .moves_stack = true});
-    } else if (info->memory.kind != MEMORY_NONE)
-        add_memory(builder, (MemoryAccess){.footprint = window->footprints[id], .node = id});
-    else if (info->traits & TRAIT_DRAIN)
-        add_memory(builder,
-                   (MemoryAccess){.footprint = drained_footprint(builder, op), .node = id});
-    note_save(builder, op, id);
+    if (!(info->traits & TRAIT_BARRIER))
+        add_accesses(builder, op, stack_pointer);
+    task->head = MAX(task->head, task->release);
+    builder->true_head[id] = MAX(builder->true_head[id], task->release);
 }
 
-static void set_tails(Builder *builder)
+/* Returns the longest path of true dependences. */
+static int32_t set_tails(Builder *builder)
 {
-    const Graph *graph = &builder->problem.graph;
+    const Machine *machine = builder->machine;
+    int32_t longest = 0;
 
-    for (uint32_t id = 0; id < graph->nodes.count; id++) {
-        const Op *op = &graph->nodes.at[id].op;
-        int32_t tail = 1 + graph->nodes.at[id].extra_cycles;
+    for (uint32_t id = 0; id < builder->problem.count; id++) {
+        Task *task = &builder->problem.tasks[id];
+        int32_t tail = task_duration(task);
 
-        ACCESS_EACH (access, builder->machine, op) {
-            const Reg reg = op_register(op, access);
+        WRITE_EACH (access, machine, &task->node.op) {
+            const Reg reg = op_register(&task->node.op, access);
 
-            if (access->write && reg < PROFILE_REGS && builder->registers[reg].writer == id)
-                tail = MAX(tail, builder->registers[reg].write_stage +
-                                     builder->machine->registers[reg].lag -
+            if (builder->registers[reg].writer == id && reg < PROFILE_REGS)
+                tail = MAX(tail, builder->registers[reg].write_stage + machine->registers[reg].lag -
                                      builder->window->demand.at[reg]);
         }
-        builder->problem.tail[id] = tail;
+        task->tail = tail;
+        longest = MAX(longest, builder->true_head[id] + tail);
     }
+    return longest;
+}
+
+/* The builder is large, so only what is read before it is written is set. */
+static void builder_start(Builder *builder, Arena *arena, const Window *window)
+{
+    builder->arena = arena;
+    builder->window = window;
+    builder->machine = window->pass->program->machine;
+    builder->problem =
+        (Problem){.machine = builder->machine, .tasks = NEW_RAW(arena, Task, window->count)};
+    VEC_RESERVE(arena, builder->problem.arcs, 6 * (size_t)window->count);
+    builder->touches =
+        (Touches){NEW_RAW(arena, Touch, 4 * (size_t)window->count), 0, 4 * window->count};
+    builder->memory.at = NEW_RAW(arena, MemoryAccess, window->count);
+    builder->memory.count = builder->writes_end = builder->save_count = 0;
+    builder->barrier = NONE;
+    builder->frame_open = false;
+    builder->saved = (RegSet){{0}};
+    memset(builder->registers, 0xff, sizeof builder->registers);
 }
 
 Problem problem_build(Arena *arena, const Window *window, const Op *ops)
 {
-    const Machine *machine = window->pass->program->machine;
-    const Reg stack_pointer = (Reg)regset_next(&machine->stack_pointer, 0);
-    Builder builder = {.arena = arena,
-                       .window = window,
-                       .machine = machine,
-                       .problem = {.graph.machine = machine,
-                                   .release = NEW(arena, int32_t, window->count),
-                                   .tail = NEW_RAW(arena, int32_t, window->count)},
-                       .barrier = NONE};
+    const Reg stack_pointer = (Reg)regset_next(&window->pass->program->machine->stack_pointer, 0);
+    Builder builder;
 
-    memset(builder.registers, 0xff, sizeof builder.registers);
-    VEC_RESERVE(arena, builder.problem.graph.nodes, window->count);
-    VEC_RESERVE(arena, builder.problem.graph.edges, 5 * (size_t)window->count);
-    VEC_RESERVE(arena, builder.touches, 2 * (size_t)window->count);
+    builder_start(&builder, arena, window);
     for (uint32_t i = 0; i < window->count; i++)
-        add_node(&builder, &ops[i], stack_pointer);
-    set_tails(&builder);
+        add_task(&builder, &ops[i], stack_pointer);
+    problem_bound(&builder.problem, window->pass->permits, set_tails(&builder));
     return builder.problem;
 }

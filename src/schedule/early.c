@@ -1,6 +1,6 @@
 /* An early form reads and writes at the address stage. It gains where its operands are ready soon
  * and its result goes to an address or a branch. */
-#include "schedule/window.h"
+#include "schedule/plan.h"
 
 static OpcodeId early_form(const Machine *machine, const Op *op)
 {
@@ -20,10 +20,13 @@ static bool find_wanted(const Window *window, const Op *ops, OpcodeId *forms)
 {
     const Machine *machine = window->pass->program->machine;
     uint8_t wanted_at[AR_LIMIT];
+    uint32_t first = 0;
     bool any = false;
 
+    while (first < window->count && !op_info(machine, &ops[first])->form[FORM_EARLY])
+        forms[first++] = OPCODE_UNKNOWN;
     memcpy(wanted_at, window->demand.at, sizeof wanted_at);
-    for (uint32_t i = window->count; i-- > 0;) {
+    for (uint32_t i = window->count; i-- > first;) {
         const Op *op = &ops[i];
         const Opcode *info = op_info(machine, op);
 
@@ -33,15 +36,15 @@ static bool find_wanted(const Window *window, const Op *ops, OpcodeId *forms)
                        ? early_form(machine, op)
                        : OPCODE_UNKNOWN;
         any |= forms[i] != OPCODE_UNKNOWN;
-        ACCESS_EACH (access, machine, op)
-            if (access->write && op_register(op, access) < AR_LIMIT)
+        WRITE_EACH (access, machine, op)
+            if (op_register(op, access) < AR_LIMIT)
                 wanted_at[op_register(op, access)] = NOT_READ;
-        ACCESS_EACH (access, machine, op) {
+        READ_EACH (access, machine, op) {
             const Reg reg = op_register(op, access);
             const uint8_t stage =
                 forms[i] ? machine->opcodes[forms[i]].operand[1].read : access->read;
 
-            if (access->read && reg < AR_LIMIT)
+            if (reg < AR_LIMIT)
                 wanted_at[reg] = MIN(wanted_at[reg], stage);
         }
     }
@@ -53,8 +56,8 @@ static int32_t soonest_issue(const Machine *machine, const Op *op, const int32_t
 {
     int32_t cycle = 0;
 
-    ACCESS_EACH (access, machine, op)
-        if (access->read && op_register(op, access) < AR_LIMIT)
+    READ_EACH (access, machine, op)
+        if (op_register(op, access) < AR_LIMIT)
             cycle = MAX(cycle, ready[op_register(op, access)] - access->read);
     return cycle;
 }
@@ -86,10 +89,10 @@ bool choose_early_forms(const Window *window, Op *ops, bool eager)
             }
         }
         const int32_t cycle = soonest_issue(machine, &ops[i], ready);
-        ACCESS_EACH (access, machine, &ops[i]) {
+        WRITE_EACH (access, machine, &ops[i]) {
             const Reg reg = op_register(&ops[i], access);
 
-            if (access->write && reg < AR_LIMIT)
+            if (reg < AR_LIMIT)
                 ready[reg] = cycle + access->write + machine->registers[reg].lag;
         }
     }
@@ -116,13 +119,13 @@ bool drop_idle_early_forms(const Window *window, const Plan *plan, const Op *pla
             ops[i] = plain[i];
             changed = true;
         }
-        ACCESS_EACH (access, machine, &ops[i])
-            if (access->write && op_register(&ops[i], access) < AR_LIMIT)
+        WRITE_EACH (access, machine, &ops[i])
+            if (op_register(&ops[i], access) < AR_LIMIT)
                 needed[op_register(&ops[i], access)] = INT32_MAX;
-        ACCESS_EACH (access, machine, &ops[i]) {
+        READ_EACH (access, machine, &ops[i]) {
             const Reg reg = op_register(&ops[i], access);
 
-            if (access->read && reg < AR_LIMIT)
+            if (reg < AR_LIMIT)
                 needed[reg] = MIN(needed[reg], plan->cycle[i] + access->read);
         }
     }

@@ -45,6 +45,13 @@ static inline unsigned issue_bytes_with(const Machine *machine, const Issue *iss
     return ports_broken_rule(machine, &ports) == RULE_COUNT ? machine->formats[format].bytes : 0;
 }
 
+/* Adds a node that fits, and leaves `bytes` as it was. */
+static inline void issue_put(const Machine *machine, Issue *issue, const Node *node)
+{
+    seating_add(machine, &issue->seating, node->slots);
+    ports_add(&issue->ports, op_info(machine, &node->op));
+}
+
 /* Adds the node if it fits, and the bundle then has at most `byte_limit` bytes. */
 static inline bool issue_add(const Machine *machine, Issue *issue, const Node *node,
                              unsigned byte_limit)
@@ -53,8 +60,7 @@ static inline bool issue_add(const Machine *machine, Issue *issue, const Node *n
 
     if (bytes == 0 || bytes > byte_limit)
         return false;
-    seating_add(machine, &issue->seating, node->slots);
-    ports_add(&issue->ports, op_info(machine, &node->op));
+    issue_put(machine, issue, node);
     issue->bytes = bytes;
     return true;
 }

@@ -1,249 +1,191 @@
 /* List scheduling by critical path. It runs in either direction, each run giving the next its
  * priorities, which closes most of the gaps that one greedy run leaves. */
 #include "schedule/issue.h"
-#include "schedule/window.h"
+#include "schedule/plan.h"
 
+/* A task that waits for no other. */
 typedef struct {
-    uint16_t to;
-    int16_t gap;
-} Arc;
+    SlotSet slots;
+    int32_t time;    /* Its earliest cycle. */
+    int32_t urgency; /* Its priority, and in the low byte its place in the run's order. */
+} Ready;
 
-/* The problem with time running forward or backward. */
 typedef struct {
     const Problem *problem;
-    bool backward;
-    uint32_t *first; /* By node, and one more: into `arcs`. */
-    Arc *arcs;
-    uint16_t *inputs;
-    int32_t *start;
-} View;
-
-static int32_t duration(const Problem *problem, uint32_t node)
-{
-    return 1 + problem->graph.nodes.at[node].extra_cycles;
-}
-
-int32_t plan_length(const Problem *problem, const int32_t *cycle)
-{
-    int32_t length = 0;
-
-    for (uint32_t i = 0; i < problem->graph.nodes.count; i++)
-        length = MAX(length, cycle[i] + problem->tail[i]);
-    return length;
-}
-
-int32_t plan_end(const Problem *problem, const int32_t *cycle)
-{
-    int32_t end = 0;
-
-    for (uint32_t i = 0; i < problem->graph.nodes.count; i++)
-        end = MAX(end, cycle[i] + duration(problem, i));
-    return end;
-}
-
-static int32_t *heights(Arena *arena, const Problem *problem)
-{
-    const Graph *graph = &problem->graph;
-    int32_t *height = arena_copy(arena, problem->tail, graph->nodes.count, sizeof *height);
-
-    for (uint32_t i = graph->edges.count; i-- > 0;) {
-        const Edge *edge = &graph->edges.at[i];
-
-        height[edge->from] = MAX(height[edge->from], height[edge->to] + edge->latency);
-    }
-    return height;
-}
-
-int32_t critical_path(Arena *arena, const Problem *problem)
-{
-    const int32_t *height = heights(arena, problem);
-    int32_t length = 0;
-
-    for (uint32_t i = 0; i < problem->graph.nodes.count; i++)
-        length = MAX(length, problem->release[i] + height[i]);
-    return length;
-}
-
-static View view_of(Arena *arena, const Problem *problem, bool backward)
-{
-    const Graph *graph = &problem->graph;
-    const uint32_t count = graph->nodes.count;
-    View view = {problem,
-                 backward,
-                 NEW(arena, uint32_t, count + 1),
-                 NEW_RAW(arena, Arc, graph->edges.count),
-                 NEW(arena, uint16_t, count),
-                 NEW_RAW(arena, int32_t, count)};
-
-    for (uint32_t i = 0; i < graph->edges.count; i++)
-        view.first[backward ? graph->edges.at[i].to : graph->edges.at[i].from]++;
-    for (uint32_t i = 0; i < count; i++) {
-        view.first[i + 1] += view.first[i];
-        view.start[i] = backward ? problem->tail[i] - duration(problem, i) : problem->release[i];
-    }
-    for (uint32_t i = 0; i < graph->edges.count; i++) {
-        const Edge *edge = &graph->edges.at[i];
-        const int32_t skew =
-            backward ? duration(problem, edge->to) - duration(problem, edge->from) : 0;
-        const Arc arc = {(uint16_t)(backward ? edge->from : edge->to),
-                         (int16_t)(edge->latency + skew)};
-
-        view.arcs[--view.first[backward ? edge->to : edge->from]] = arc;
-        view.inputs[arc.to]++;
-    }
-    return view;
-}
-
-typedef struct {
+    Direction direction;
     const int32_t *priority;
-    /* Most urgent first; ties go to the earlier in the run's order. */
-    uint16_t ready[WINDOW_LIMIT];
+    int32_t *time; /* By task: its earliest cycle, until it issues. */
     uint16_t waiting[WINDOW_LIMIT];
+    Ready ready[WINDOW_LIMIT]; /* Most urgent last. */
     uint32_t count;
-    bool backward;
-} Queue;
+} Run;
 
-/* Returns where it went. */
-static uint32_t enqueue(Queue *queue, uint16_t node)
+/* Ties go to the earlier in the run's order. This turns a task into that rank, and back. */
+static uint8_t tie_rank(const Run *run, uint8_t task)
 {
-    uint32_t at = queue->count++;
-
-    for (; at > 0; at--) {
-        const uint16_t ahead = queue->ready[at - 1];
-
-        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each node has one. */
-        if (queue->priority[ahead] > queue->priority[node] ||
-            (queue->priority[ahead] == queue->priority[node] && (ahead < node) != queue->backward))
-            break;
-        queue->ready[at] = ahead;
-    }
-    queue->ready[at] = node;
-    return at;
+    return run->direction == FORWARD ? (uint8_t)~task : task;
 }
 
-/* Fills one cycle, and returns the next that is worth a look. time[] holds each node's earliest
- * cycle until it issues. */
-static int32_t fill_cycle(const View *view, Queue *queue, int32_t *time, int32_t now)
+static inline void enqueue(Run *run, uint8_t task)
 {
-    const Graph *graph = &view->problem->graph;
-    int32_t soonest = INT32_MAX, next = 0;
+    const int32_t urgency = run->priority[task] * WINDOW_LIMIT + tie_rank(run, task);
+    Ready *at = &run->ready[run->count++];
+
+    for (; at > run->ready && at[-1].urgency > urgency; at--)
+        *at = at[-1];
+    *at = (Ready){run->problem->tasks[task].node.slots, run->time[task], urgency};
+}
+
+/* Backward, a task's time is that of its last cycle. */
+static inline void release_followers(Run *run, uint8_t id, int32_t now)
+{
+    const Task *tasks = run->problem->tasks;
+    const Direction direction = run->direction;
+
+    run->time[id] = now;
+    ARC_EACH (arc, run->problem, &tasks[id], direction) {
+        const uint8_t to = arc->end[direction];
+        const int32_t skew =
+            direction == BACKWARD ? task_duration(&tasks[id]) - task_duration(&tasks[to]) : 0;
+
+        run->time[to] = MAX(run->time[to], now + arc->latency + skew);
+        if (--run->waiting[to] == 0)
+            enqueue(run, to);
+    }
+}
+
+static inline const Node *take(Run *run, Ready *at, int32_t now)
+{
+    const uint8_t id = tie_rank(run, (uint8_t)at->urgency);
+
+    for (const Ready *last = &run->ready[--run->count]; at < last; at++)
+        *at = at[1];
+    release_followers(run, id, now);
+    return &run->problem->tasks[id].node;
+}
+
+/* Gives the cycle's first node whatever can share its bundle. The latest to join is seated only
+ * when another has a chance, which spares most bundles that work. */
+static void fill_bundle(Run *run, const Node *latest, int32_t now)
+{
+    const Machine *machine = run->problem->machine;
     Issue issue;
 
-    issue_start(graph->machine, &issue);
-    for (uint32_t at = 0; at < queue->count && !issue_is_closed(&issue);) {
-        const uint16_t node = queue->ready[at];
-
-        soonest = MIN(soonest, time[node]);
-        if (time[node] > now ||
-            !issue_add(graph->machine, &issue, &graph->nodes.at[node], UINT8_MAX)) {
-            at++;
+    issue_start(machine, &issue);
+    for (Ready *at = run->ready + run->count; at-- > run->ready;) {
+        if (at->time > now || !(at->slots & issue.seating.open))
             continue;
-        }
-        time[node] = now;
-        next = now + duration(view->problem, node);
-        memmove(queue->ready + at, queue->ready + at + 1,
-                (--queue->count - at) * sizeof *queue->ready);
-        for (const Arc *arc = view->arcs + view->first[node];
-             arc < view->arcs + view->first[node + 1]; arc++) {
-            time[arc->to] = MAX(time[arc->to], now + arc->gap);
-            if (--queue->waiting[arc->to] == 0) {
-                const uint32_t place = enqueue(queue, arc->to);
-
-                at = place > at ? at : time[arc->to] <= now ? place : at + 1;
-            }
+        if (latest)
+            issue_put(machine, &issue, latest);
+        latest = NULL;
+        if (issue_bytes_with(machine, &issue,
+                             &run->problem->tasks[tie_rank(run, (uint8_t)at->urgency)].node)) {
+            latest = take(run, at, now);
+            at = run->ready + run->count;
         }
     }
-    return next ? next : soonest;
 }
 
-static Plan run(Arena *arena, const View *view, const int32_t *priority)
+/* Fills one cycle, and returns the next that is worth a look. */
+static int32_t fill_cycle(Run *run, int32_t now)
 {
-    const Problem *problem = view->problem;
-    const uint32_t count = problem->graph.nodes.count;
-    Plan plan = {arena_copy(arena, view->start, count, sizeof(int32_t)), 0};
-    Queue queue;
+    int32_t soonest = INT32_MAX;
 
-    queue.priority = priority;
-    queue.backward = view->backward;
-    queue.count = 0;
-    for (uint16_t node = 0; node < count; node++) {
-        queue.waiting[node] = view->inputs[node];
-        if (view->inputs[node] == 0)
-            enqueue(&queue, node);
+    for (Ready *at = run->ready + run->count; at-- > run->ready;) {
+        if (at->time <= now) {
+            const Node *first = take(run, at, now);
+
+            if (first->slots)
+                fill_bundle(run, first, now);
+            return now + 1 + first->extra_cycles;
+        }
+        soonest = MIN(soonest, at->time);
     }
-    for (int32_t now = 0; queue.count > 0;)
-        now = fill_cycle(view, &queue, plan.cycle, now);
-    if (view->backward) {
-        for (uint32_t i = 0; i < count; i++)
-            plan.length =
-                MAX(plan.length, plan.cycle[i] + duration(problem, i) + problem->release[i]);
-        for (uint32_t i = 0; i < count; i++)
-            plan.cycle[i] = plan.length - plan.cycle[i] - duration(problem, i);
-    }
-    plan.length = plan_length(problem, plan.cycle);
-    return plan;
+    return soonest;
 }
 
-/* Runs in the order of another plan. */
-static Plan rerun(Arena *arena, const View *view, const Plan *plan)
+/* Backward, nothing issues in the last `idle` cycles. */
+static Plan run_list(Arena *arena, const Problem *problem, Direction direction,
+                     const int32_t *priority, int32_t idle)
+{
+    const Task *tasks = problem->tasks;
+    int32_t *time = NEW_RAW(arena, int32_t, problem->count), length = 0;
+    Run run;
+
+    run.problem = problem;
+    run.direction = direction;
+    run.priority = priority;
+    run.time = time;
+    run.count = 0;
+    for (uint32_t id = 0; id < problem->count; id++) {
+        time[id] = direction == FORWARD ? tasks[id].release
+                                        : MAX(idle, tasks[id].tail - task_duration(&tasks[id]));
+        run.waiting[id] = tasks[id].arc_count[direction == FORWARD ? BACKWARD : FORWARD];
+        if (run.waiting[id] == 0)
+            enqueue(&run, (uint8_t)id);
+    }
+    for (int32_t now = 0; run.count > 0;)
+        now = fill_cycle(&run, now);
+    if (direction == BACKWARD) {
+        for (uint32_t id = 0; id < problem->count; id++) {
+            time[id] += task_duration(&tasks[id]);
+            length = MAX(length, time[id] + tasks[id].release);
+        }
+        for (uint32_t id = 0; id < problem->count; id++)
+            time[id] = length - time[id];
+    }
+    return plan_from_cycles(problem, time);
+}
+
+/* Runs forward in the order of another plan. */
+static Plan rerun(Arena *arena, const Problem *problem, const Plan *plan)
 {
     int32_t priority[WINDOW_LIMIT];
 
-    for (uint32_t i = 0; i < view->problem->graph.nodes.count; i++)
-        priority[i] = view->backward ? plan->cycle[i] : -plan->cycle[i];
-    return run(arena, view, priority);
+    for (uint32_t i = 0; i < problem->count; i++)
+        priority[i] = -plan->cycle[i];
+    return run_list(arena, problem, FORWARD, priority, 0);
 }
 
-static void keep_better(const Problem *problem, Plan *best, Plan plan)
+static void keep_better(Plan *best, Plan plan)
 {
-    if (plan.length < best->length ||
-        (plan.length == best->length &&
-         plan_end(problem, plan.cycle) < plan_end(problem, best->cycle)))
+    if (plan.length < best->length || (plan.length == best->length && plan.end < best->end))
         *best = plan;
 }
 
-Plan plan_by_list(Arena *arena, const Problem *problem, int32_t bound)
+Plan plan_by_list(Arena *arena, const Problem *problem)
 {
     /* A lone operation wastes a bundle's other slots, so it may pay to hurry or to delay it. */
     static const int32_t lone_bonus[] = {0, 5, -3};
-    const uint32_t count = problem->graph.nodes.count;
-    const View forward = view_of(arena, problem, false);
-    const int32_t *height = heights(arena, problem);
-    Plan best = {NULL, INT32_MAX};
-    View backward = {0};
-    uint32_t lone = 0;
+    const Task *tasks = problem->tasks;
+    const int32_t bound = problem->bounds.length;
+    Plan best = {.length = INT32_MAX};
 
-    for (uint32_t i = 0; i < count; i++)
-        lone += !problem->graph.nodes.at[i].slots;
-    for (size_t try = 0;
-         try < (lone && lone < count ? COUNT_OF(lone_bonus) : 1) && best.length > bound; try++) {
+    for (size_t try = 0; try < COUNT_OF(lone_bonus) && best.length > bound; try++) {
         int32_t priority[WINDOW_LIMIT];
+        uint32_t lone = 0;
 
-        for (uint32_t i = 0; i < count; i++)
-            priority[i] = 2 * height[i] + (problem->graph.nodes.at[i].slots ? 0 : lone_bonus[try]);
-        const Plan first = run(arena, &forward, priority);
-        keep_better(problem, &best, first);
+        for (uint32_t i = 0; i < problem->count; i++) {
+            priority[i] = 2 * tasks[i].height + (tasks[i].node.slots ? 0 : lone_bonus[try]);
+            lone += !tasks[i].node.slots;
+        }
+        if (try > 0 && (lone == 0 || lone == problem->count))
+            break;
+        const Plan first = run_list(arena, problem, FORWARD, priority, 0);
+        keep_better(&best, first);
         if (best.length <= bound || (try > 0 && first.length > best.length))
             continue;
-        if (!backward.problem)
-            backward = view_of(arena, problem, true);
-        const Plan late = rerun(arena, &backward, &first);
+        const Plan late = run_list(arena, problem, BACKWARD, first.cycle, 0);
         if (late.length < best.length || try == 0)
-            keep_better(problem, &best, rerun(arena, &forward, &late));
-        keep_better(problem, &best, late);
+            keep_better(&best, rerun(arena, problem, &late));
+        keep_better(&best, late);
     }
     return best;
 }
 
 Plan plan_late(Arena *arena, const Problem *problem, const Plan *plan)
 {
-    const uint32_t count = problem->graph.nodes.count;
-    const int32_t end = plan_end(problem, plan->cycle);
-    View backward = view_of(arena, problem, true);
+    const Plan late = run_list(arena, problem, BACKWARD, plan->cycle, plan->length - plan->end);
 
-    for (uint32_t i = 0; i < count; i++)
-        backward.start[i] = MAX(backward.start[i], plan->length - end);
-    const Plan late = rerun(arena, &backward, plan);
-    return late.length <= plan->length && plan_end(problem, late.cycle) <= end ? late
-                                                                               : (Plan){NULL, 0};
+    return late.length <= plan->length && late.end <= plan->end ? late : (Plan){0};
 }

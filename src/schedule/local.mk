@@ -13,6 +13,7 @@ libcore_la_SOURCES += \
 	src/schedule/issue.h \
 	src/schedule/list.c \
 	src/schedule/permits.c src/schedule/permits.h \
+	src/schedule/plan.c src/schedule/plan.h \
 	src/schedule/profile.c src/schedule/profile.h \
 	src/schedule/reach.c src/schedule/reach.h \
 	src/schedule/rename.c \

@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-struct Permits {
-    const Machine *machine;
-    bool trust_likely;
-    SlotSet *used;            /* By opcode; NULL if the input taught nothing. */
-    VEC(uint64_t) immediates; /* Sorted immediate_keys, for ranges that are unknown. */
-};
-
 static uint64_t immediate_key(OpcodeId opcode, int32_t value)
 {
     return (uint64_t)opcode << 32 | (uint32_t)value;
@@ -23,11 +16,11 @@ static int compare_keys(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static OpcodeId bundled_form(const Machine *machine, const Op *op)
+static OpcodeId bundled_form(const Machine *machine, OpcodeId id)
 {
-    const OpcodeId wide = op_info(machine, op)->form[FORM_BUNDLED];
+    const OpcodeId wide = machine->opcodes[id].form[FORM_BUNDLED];
 
-    return wide ? wide : op->opcode;
+    return wide ? wide : id;
 }
 
 static const Range *last_range(const Machine *machine, const Opcode *info)
@@ -39,9 +32,9 @@ static const Range *last_range(const Machine *machine, const Opcode *info)
 }
 
 /* A bundle vouches for its placements only if it leaves no doubt about its format. */
-static void learn_placements(Arena *arena, Permits *permits, const Op *ops, const Bundle *bundle)
+static void learn_placements(const Machine *machine, const Op *ops, const Bundle *bundle,
+                             SlotSet *used)
 {
-    const Machine *machine = permits->machine;
     SlotSet allowed[BUNDLE_LIMIT];
 
     for (unsigned i = 0; i < bundle->op_count; i++) {
@@ -54,54 +47,68 @@ static void learn_placements(Arena *arena, Permits *permits, const Op *ops, cons
         formats &= 1U << bundle->format;
     if (formats == 0 || (formats & (formats - 1)))
         return;
-    if (!permits->used)
-        permits->used = NEW(arena, SlotSet, machine->opcode_count);
-    for (unsigned i = 0; i < bundle->op_count; i++) {
-        const OpcodeId id = bundled_form(machine, &ops[i]);
-
-        permits->used[id] |=
-            slot_bit(&machine->formats[__builtin_ctz(formats)], i) & machine->opcodes[id].likely;
-    }
+    for (unsigned i = 0; i < bundle->op_count; i++)
+        used[bundled_form(machine, ops[i].opcode)] |=
+            slot_bit(&machine->formats[__builtin_ctz(formats)], i);
 }
 
-const Permits *permits_learn(Arena *arena, const Program *input, bool trust_likely)
+static void learn_slots(Arena *arena, const Program *input, bool trust_likely, Permits *permits)
 {
     const Machine *machine = input->machine;
-    Permits *permits = NEW(arena, Permits, 1);
+    SlotSet *used = NEW(arena, SlotSet, machine->opcode_count);
 
-    permits->machine = machine;
-    permits->trust_likely = trust_likely;
-    for (BundleId id = 0; id < input->bundles.count; id++) {
+    for (BundleId id = 0; id < input->bundles.count && !trust_likely; id++) {
         const Bundle *bundle = &input->bundles.at[id];
 
         if (bundle->op_count > 1 && bundle->op_count <= BUNDLE_LIMIT)
-            learn_placements(arena, permits, bundle_ops(input, bundle), bundle);
+            learn_placements(machine, bundle_ops(input, bundle), bundle, used);
     }
+    permits->slots = NEW(arena, SlotSet, machine->opcode_count);
+    permits->slot_numbers = NEW(arena, uint8_t, machine->opcode_count);
+    for (OpcodeId id = 0; id < machine->opcode_count; id++) {
+        const OpcodeId wide = bundled_form(machine, id);
+        const Opcode *info = &machine->opcodes[wide];
+
+        if (info->traits & TRAIT_BARRIER)
+            continue;
+        permits->slots[id] =
+            (info->confirmed | (trust_likely ? info->likely : info->likely & used[wide])) &
+            ~machine->lone_slots;
+        permits->slot_numbers[id] = (uint8_t)slots_numbers(machine, permits->slots[id]);
+    }
+}
+
+static void learn_immediates(Arena *arena, const Program *input, Permits *permits)
+{
+    /* Few values recur many times, and this keeps most repeats from the sort. */
+    enum { RECENT = 509 };
+    const Machine *machine = input->machine;
+    uint64_t recent[RECENT] = {0};
+
     for (OpId id = 0; id < input->ops.count; id++) {
         const Op *op = &input->ops.at[id];
         const Opcode *info = op_info(machine, op);
         const Range *range = info->immediate_count ? last_range(machine, info) : NULL;
 
-        if (range && range->kind == RANGE_UNKNOWN && op->symbol == NONE)
-            VEC_PUSH(arena, permits->immediates,
-                     immediate_key(op->opcode, op->imm[info->immediate_count - 1]));
+        if (!range || range->kind != RANGE_UNKNOWN || op->symbol != NONE)
+            continue;
+        const uint64_t key = immediate_key(op->opcode, op->imm[info->immediate_count - 1]);
+        if (recent[key % RECENT] != key)
+            VEC_PUSH(arena, permits->immediates, key);
+        recent[key % RECENT] = key;
     }
     if (permits->immediates.count)
         qsort(permits->immediates.at, permits->immediates.count, sizeof(uint64_t), compare_keys);
-    return permits;
 }
 
-SlotSet permitted_slots(const Permits *permits, const Op *op)
+const Permits *permits_learn(Arena *arena, const Program *input, bool trust_likely)
 {
-    const Machine *machine = permits->machine;
-    const OpcodeId id = bundled_form(machine, op);
-    const Opcode *info = &machine->opcodes[id];
+    Permits *permits = NEW(arena, Permits, 1);
 
-    if ((op->flags & (OP_RELAXED | OP_LITERAL)) || (info->traits & TRAIT_BARRIER))
-        return 0;
-    return (info->confirmed | (permits->trust_likely ? info->likely : 0) |
-            (permits->used ? permits->used[id] : 0)) &
-           ~machine->lone_slots;
+    permits->machine = input->machine;
+    learn_slots(arena, input, trust_likely, permits);
+    learn_immediates(arena, input, permits);
+    return permits;
 }
 
 bool permitted_immediate(const Permits *permits, OpcodeId opcode, int32_t value)
@@ -140,8 +147,9 @@ bool packet_make(const Permits *permits, const Op *ops, unsigned count, Packet *
                       !slots_place(machine, allowed, count, UINT32_MAX, &placement)))
         return false;
     for (unsigned i = 0; i < count; i++) {
-        packet->op[i] =
-            count > 1 ? op_with_opcode(machine, &ops[i], bundled_form(machine, &ops[i])) : ops[i];
+        packet->op[i] = count > 1
+                            ? op_with_opcode(machine, &ops[i], bundled_form(machine, ops[i].opcode))
+                            : ops[i];
         packet->slot[i] = placement.slot[i];
     }
     packet->count = (uint8_t)count;

@@ -4,14 +4,23 @@
 
 #include "program/print.h"
 
-typedef struct Permits Permits;
+typedef struct Permits {
+    const Machine *machine;
+    SlotSet *slots;           /* By opcode. */
+    uint8_t *slot_numbers;    /* The same, as slots_numbers gives them. */
+    VEC(uint64_t) immediates; /* Sorted keys of opcode and value, for ranges that are unknown. */
+} Permits;
 
 /* Confirmed placements and safe immediates, and those that the input itself uses. */
 const Permits *permits_learn(Arena *arena, const Program *input, bool trust_likely);
 
 /* Where the operation may go in a bundle with others, as itself or as its bundled form; 0 if it
  * must stand alone, as a relaxed line or a barrier does. */
-SlotSet permitted_slots(const Permits *permits, const Op *op);
+static inline SlotSet permitted_slots(const Permits *permits, const Op *op)
+{
+    return op->flags & (OP_RELAXED | OP_LITERAL) ? 0 : permits->slots[op->opcode];
+}
+
 /* Whether the opcode may be given this value as its last immediate. */
 bool permitted_immediate(const Permits *permits, OpcodeId opcode, int32_t value);
 

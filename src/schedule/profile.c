@@ -9,6 +9,7 @@ void rehearsal_start(Rehearsal *rehearsal, const Pending *entry, Demand *demand)
     board->written = (RegSet){{0}};
     rehearsal->start = board->cycle;
     rehearsal->demand = demand;
+    rehearsal->entry_delayed = false;
     rehearsal->written = (RegSet){{0}};
     if (demand)
         *demand = demand_none();
@@ -19,6 +20,7 @@ void rehearsal_start(Rehearsal *rehearsal, const Pending *entry, Demand *demand)
         for (unsigned reg = first; any && reg < first + sizeof any; reg++) {
             if (entry->at[reg]) {
                 board->ready[reg] = board->cycle + entry->at[reg];
+                board->producer[reg] = NONE;
                 regset_add(&board->written, reg);
             }
         }
@@ -30,19 +32,13 @@ uint32_t rehearsal_cycles(const Rehearsal *rehearsal)
     return (uint32_t)(rehearsal->board.cycle - rehearsal->start);
 }
 
-void rehearsal_issue(Rehearsal *rehearsal, const Op *ops, unsigned count)
+static void note_demand(Rehearsal *rehearsal, const Op *ops, unsigned count, uint32_t cycle)
 {
-    const uint32_t before = rehearsal_cycles(rehearsal);
-    const uint32_t cycle =
-        before + scoreboard_issue(&rehearsal->board, rehearsal->machine, ops, count, 0).cycles;
-
-    if (!rehearsal->demand || cycle >= STAGE_LIMIT)
-        return;
     for (unsigned i = 0; i < count; i++) {
-        ACCESS_EACH (access, rehearsal->machine, &ops[i]) {
+        READ_EACH (access, rehearsal->machine, &ops[i]) {
             const Reg reg = op_register(&ops[i], access);
 
-            if (access->read && reg < PROFILE_REGS && !regset_has(&rehearsal->written, reg))
+            if (reg < PROFILE_REGS && !regset_has(&rehearsal->written, reg))
                 rehearsal->demand->at[reg] =
                     (uint8_t)MIN(rehearsal->demand->at[reg], cycle + access->read);
         }
@@ -50,27 +46,57 @@ void rehearsal_issue(Rehearsal *rehearsal, const Op *ops, unsigned count)
     rehearsal->written = rehearsal->board.written;
 }
 
+static inline void issue(Rehearsal *rehearsal, const Op *ops, unsigned count)
+{
+    const uint32_t before = rehearsal_cycles(rehearsal);
+    const Stall stall = scoreboard_issue(&rehearsal->board, rehearsal->machine, ops, count, 0);
+
+    if (stall.cycles)
+        rehearsal->entry_delayed |= stall.producer == NONE || (ops->flags & OP_RELAXED);
+    if (rehearsal->demand && before + stall.cycles < STAGE_LIMIT)
+        note_demand(rehearsal, ops, count, before + stall.cycles);
+}
+
+void rehearsal_issue(Rehearsal *rehearsal, const Op *ops, unsigned count)
+{
+    issue(rehearsal, ops, count);
+}
+
 void rehearsal_issue_packets(Rehearsal *rehearsal, const Packet *packets, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        rehearsal_issue(rehearsal, packets[i].op, packets[i].count);
+        issue(rehearsal, packets[i].op, packets[i].count);
+}
+
+static bool is_pending(const Rehearsal *rehearsal, unsigned reg)
+{
+    const Machine *machine = rehearsal->machine;
+    const FileId file = register_file(machine, reg);
+
+    return rehearsal->board.ready[reg] >
+           rehearsal->board.cycle + (file < FILE_COUNT ? machine->files[file].earliest_read : 1);
 }
 
 Pending rehearsal_pending(const Rehearsal *rehearsal)
 {
-    const Machine *machine = rehearsal->machine;
     const Scoreboard *board = &rehearsal->board;
     Pending pending = {{0}};
 
-    REGSET_EACH (reg, &board->written) {
-        const FileId file = register_file(machine, reg);
-
-        if (reg < PROFILE_REGS &&
-            board->ready[reg] >
-                board->cycle + (file < FILE_COUNT ? machine->files[file].earliest_read : 1))
+    REGSET_EACH (reg, &board->written)
+        if (reg < PROFILE_REGS && is_pending(rehearsal, reg))
             pending.at[reg] = (uint8_t)(board->ready[reg] - board->cycle);
-    }
     return pending;
+}
+
+bool rehearsal_forgot_entry(const Rehearsal *rehearsal)
+{
+    if (rehearsal->entry_delayed)
+        return false;
+    if (rehearsal_cycles(rehearsal) < STAGE_LIMIT)
+        REGSET_EACH (reg, &rehearsal->board.written)
+            if (rehearsal->board.producer[reg] == NONE && is_pending(rehearsal, reg))
+                return false;
+    return true;
 }
 
 void rehearsal_followed_by(Rehearsal *rehearsal, const Demand *next)

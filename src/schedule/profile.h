@@ -25,6 +25,8 @@ typedef struct Rehearsal {
     uint64_t start;
     Demand *demand; /* May be NULL. */
     RegSet written;
+    bool
+        entry_delayed; /* Something may have waited for a result that was in flight at the start. */
 } Rehearsal;
 
 /* The rehearsal need be zeroed, and given its machine, only once. `entry` may be NULL. */
@@ -33,6 +35,8 @@ void rehearsal_issue(Rehearsal *rehearsal, const Op *ops, unsigned count);
 void rehearsal_issue_packets(Rehearsal *rehearsal, const Packet *packets, uint32_t count);
 uint32_t rehearsal_cycles(const Rehearsal *rehearsal);
 Pending rehearsal_pending(const Rehearsal *rehearsal);
+/* Whether all would be as it is now if the pipeline had been empty at the start. */
+bool rehearsal_forgot_entry(const Rehearsal *rehearsal);
 /* Adds to the noted demand that of the code which follows. */
 void rehearsal_followed_by(Rehearsal *rehearsal, const Demand *next);
 

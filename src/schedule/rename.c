@@ -2,7 +2,7 @@
  * long. Each takes the one that has been idle longest, which removes false dependences. */
 #include "schedule/window.h"
 
-enum { FAR = 2 * WINDOW_LIMIT };
+enum { FAR = 2 * WINDOW_LIMIT, AMPLE = WINDOW_LIMIT };
 
 typedef struct {
     const Window *window;
@@ -10,6 +10,8 @@ typedef struct {
     Op *ops;
     RegSet *named; /* By operation. */
     RegSet *live;  /* Before each operation, and after the last. */
+    /* By operation: the next that touches everything, or the end. No web can reach it. */
+    uint16_t next_wall[WINDOW_LIMIT];
     int16_t last_use[REG_LIMIT];
     int16_t final_write[REG_LIMIT]; /* Of a value that outlives the window. */
 } Renamer;
@@ -19,42 +21,53 @@ typedef struct {
     uint32_t first, last;
     unsigned operand;
     Reg reg;
-    RegSet named; /* By its operations and those between them. */
+    /* By its operations and those between them, in the word of a RegSet that holds `reg`. */
+    uint64_t named;
 } Web;
 
 static RegSet named_by(const Machine *machine, const Op *op)
 {
-    Effects effects = {{{0}}, {{0}}};
+    RegSet named = {{0}};
 
-    op_add_effects(machine, op, &effects);
-    return regset_or(effects.reads, effects.writes);
+    ACCESS_EACH (access, machine, op)
+        regset_add(&named, op_register(op, access));
+    return named;
+}
+
+/* Whether an operation could name another register instead. Sets *ends if it overwrites this. */
+static bool can_rename_in(const Machine *machine, const Op *op, Reg reg, bool *ends)
+{
+    const Opcode *info = op_info(machine, op);
+
+    if (op->flags & OP_SPELLED && (info->traits & TRAIT_CONTROL))
+        return false;
+    ACCESS_EACH (access, machine, op) {
+        if (op_register(op, access) != reg)
+            continue;
+        if (access->operand == NO_OPERAND || info->operand[access->operand].span > 1)
+            return false;
+        *ends |= !access->read;
+    }
+    return true;
 }
 
 /* False if the value must stay in its register. */
 static bool trace_web(const Renamer *renamer, Web *web)
 {
-    web->named = renamer->named[web->first];
-    for (uint32_t i = web->first + 1; regset_has(&renamer->live[i], web->reg); i++) {
-        const Op *op = &renamer->ops[i];
-        bool ends = false;
+    const unsigned word = web->reg / 64;
+    const uint64_t bit = UINT64_C(1) << web->reg % 64;
+    bool ends = false;
 
-        if (i == renamer->window->count || op_touches_everything(renamer->machine, op))
+    web->named = renamer->named[web->first].word[word];
+    for (uint32_t i = web->first + 1; !ends && (renamer->live[i].word[word] & bit); i++) {
+        if (i == renamer->next_wall[web->first])
             return false;
-        web->named = regset_or(web->named, renamer->named[i]);
+        const uint64_t named = renamer->named[i].word[word];
+
+        web->named |= named;
         web->last = i;
-        if (!regset_has(&renamer->named[i], web->reg))
-            continue;
-        ACCESS_EACH (access, renamer->machine, op) {
-            if (op_register(op, access) != web->reg)
-                continue;
-            if (access->operand == NO_OPERAND ||
-                (op->flags & OP_SPELLED && op_has(renamer->machine, op, TRAIT_CONTROL)) ||
-                op_info(renamer->machine, op)->operand[access->operand].span > 1)
-                return false;
-            ends |= !access->read;
-        }
-        if (ends)
-            break;
+        if ((named & bit) && !can_rename_in(renamer->machine, &renamer->ops[i], web->reg, &ends))
+            return false;
     }
     return true;
 }
@@ -65,20 +78,20 @@ static int room_in(const Renamer *renamer, const Web *web, unsigned reg)
     const int before = (int)web->first - renamer->last_use[reg];
     const int after = renamer->final_write[reg] - (int)web->last;
 
-    return MIN(MIN(before, after < 0 ? FAR : after), FAR / 2);
+    return MIN(MIN(before, after < 0 ? FAR : after), AMPLE);
 }
 
 static Reg roomiest(const Renamer *renamer, const Web *web)
 {
     const Machine *machine = renamer->machine;
-    const RegSet taken =
-        regset_or(regset_or(web->named, renamer->live[web->first]), renamer->window->untouchable);
-    const RegSet free =
-        regset_minus(machine->files[register_file(machine, web->reg)].members, taken);
+    const unsigned word = web->reg / 64;
+    const uint64_t taken =
+        web->named | renamer->live[web->first].word[word] | renamer->window->untouchable.word[word];
+    uint64_t free = machine->files[register_file(machine, web->reg)].members.word[word] & ~taken;
     Reg best = web->reg;
-    int most = room_in(renamer, web, best);
 
-    REGSET_EACH (reg, &free) {
+    for (int most = room_in(renamer, web, best); free && most < AMPLE; free &= free - 1) {
+        const unsigned reg = word * 64 + (unsigned)__builtin_ctzll(free);
         const int room = room_in(renamer, web, reg);
 
         if (room > most) {
@@ -91,20 +104,21 @@ static Reg roomiest(const Renamer *renamer, const Web *web)
 
 static void move_web(Renamer *renamer, const Web *web, Reg reg)
 {
-    for (uint32_t i = web->first; i <= web->last; i++) {
-        Op *op = &renamer->ops[i];
-        const Opcode *info = op_info(renamer->machine, op);
+    const unsigned word = reg / 64;
+    const uint64_t old = UINT64_C(1) << web->reg % 64, new = UINT64_C(1) << reg % 64;
 
-        if (i > web->first) {
-            regset_remove(&renamer->live[i], web->reg);
-            regset_add(&renamer->live[i], reg);
-        }
-        if (!regset_has(&renamer->named[i], web->reg))
+    renamer->ops[web->first].reg[web->operand] = reg;
+    renamer->ops[web->first].flags |= OP_REWRITTEN;
+    renamer->named[web->first] = named_by(renamer->machine, &renamer->ops[web->first]);
+    for (uint32_t i = web->first + 1; i <= web->last; i++) {
+        Op *op = &renamer->ops[i];
+
+        renamer->live[i].word[word] = (renamer->live[i].word[word] & ~old) | new;
+        if (!(renamer->named[i].word[word] & old))
             continue;
-        for (unsigned k = 0; k < info->operand_count; k++) {
-            if (i == web->first ? k == web->operand
-                                : info->operand[k].read && op->reg[k] == web->reg) {
-                op->reg[k] = reg;
+        READ_EACH (access, renamer->machine, op) {
+            if (op_register(op, access) == web->reg) {
+                op->reg[access->operand] = reg;
                 op->flags |= OP_REWRITTEN;
             }
         }
@@ -112,14 +126,14 @@ static void move_web(Renamer *renamer, const Web *web, Reg reg)
     }
 }
 
-static bool rename_result(Renamer *renamer, uint32_t index, unsigned operand)
+static bool rename_result(Renamer *renamer, uint32_t index, const Access *result)
 {
     const Op *op = &renamer->ops[index];
-    const Operand *shape = &op_info(renamer->machine, op)->operand[operand];
-    Web web = {index, index, operand, op->reg[operand], {{0}}};
+    const Opcode *info = op_info(renamer->machine, op);
+    Web web = {index, index, result->operand, op_register(op, result), 0};
 
-    if (!shape->write || shape->read || shape->span > 1 ||
-        op_has(renamer->machine, op, TRAIT_BARRIER | TRAIT_CONTROL) ||
+    if (result->read || result->operand == NO_OPERAND || info->operand[result->operand].span > 1 ||
+        (info->traits & (TRAIT_BARRIER | TRAIT_CONTROL)) ||
         regset_has(&renamer->window->untouchable, web.reg) || !trace_web(renamer, &web))
         return false;
     const Reg reg = roomiest(renamer, &web);
@@ -128,37 +142,59 @@ static bool rename_result(Renamer *renamer, uint32_t index, unsigned operand)
     return reg != web.reg;
 }
 
+static void survey(Renamer *renamer)
+{
+    const Window *window = renamer->window;
+    const Machine *machine = renamer->machine;
+    uint16_t wall = (uint16_t)window->count;
+
+    for (unsigned reg = 0; reg < REG_LIMIT; reg++) {
+        renamer->last_use[reg] = -FAR;
+        renamer->final_write[reg] = -1;
+    }
+    renamer->live[window->count] = window->live_after;
+    for (uint32_t i = window->count; i-- > 0;) {
+        const Op *op = &renamer->ops[i];
+        RegSet *live = &renamer->live[i], *named = &renamer->named[i];
+
+        *live = live[1];
+        *named = (RegSet){{0}};
+        WRITE_EACH (access, machine, op) {
+            const Reg reg = op_register(op, access);
+
+            regset_add(named, reg);
+            regset_remove(live, reg);
+            if (!access->read && renamer->final_write[reg] < 0 &&
+                regset_has(&window->live_after, reg))
+                renamer->final_write[reg] = (int16_t)i;
+        }
+        READ_EACH (access, machine, op) {
+            regset_add(named, op_register(op, access));
+            regset_add(live, op_register(op, access));
+        }
+        renamer->next_wall[i] = wall;
+        if (op_touches_everything(machine, op)) {
+            *live = REGSET_ALL;
+            wall = (uint16_t)i;
+        }
+    }
+}
+
 bool rename_registers(Arena *arena, const Window *window, Op *ops)
 {
     const Machine *machine = window->pass->program->machine;
-    Renamer renamer = {window,
-                       machine,
-                       ops,
-                       NEW_RAW(arena, RegSet, window->count),
-                       NEW_RAW(arena, RegSet, window->count + 1),
-                       {0},
-                       {0}};
+    Renamer renamer;
     bool changed = false;
 
-    for (unsigned reg = 0; reg < REG_LIMIT; reg++) {
-        renamer.last_use[reg] = -FAR;
-        renamer.final_write[reg] = -1;
-    }
-    renamer.live[window->count] = window->live_after;
-    for (uint32_t i = window->count; i-- > 0;) {
-        renamer.named[i] = named_by(machine, &ops[i]);
-        renamer.live[i] = liveness_before(machine, &ops[i], 1, renamer.live[i + 1]);
-        ACCESS_EACH (access, machine, &ops[i]) {
-            const Reg reg = op_register(&ops[i], access);
-
-            if (!access->read && renamer.final_write[reg] < 0 &&
-                regset_has(&window->live_after, reg))
-                renamer.final_write[reg] = (int16_t)i;
-        }
-    }
+    renamer.window = window;
+    renamer.machine = machine;
+    renamer.ops = ops;
+    renamer.named = NEW_RAW(arena, RegSet, window->count);
+    renamer.live = NEW_RAW(arena, RegSet, window->count + 1);
+    survey(&renamer);
     for (uint32_t i = 0; i < window->count; i++) {
-        for (unsigned k = 0; k < op_info(machine, &ops[i])->operand_count; k++)
-            changed |= rename_result(&renamer, i, k);
+        WRITE_EACH (access, machine, &ops[i])
+            changed |= rename_result(&renamer, i, access);
         ACCESS_EACH (access, machine, &ops[i])
             renamer.last_use[op_register(&ops[i], access)] = (int16_t)i;
     }

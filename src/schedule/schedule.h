@@ -23,6 +23,13 @@ typedef struct ScheduleCounts {
     double pipelined_cycles; /* The sum of the pipelined loops' cycles per iteration. */
 } ScheduleCounts;
 
+/* By loop, from Pass.first_label: its kernel is optimal, so schedule_blocks leaves that alone. */
+typedef struct Settled {
+    Arena *arena;
+    bool *at;
+    uint32_t count, capacity;
+} Settled;
+
 typedef struct Pass {
     Arena *arena;
     const Program *program;
@@ -32,6 +39,7 @@ typedef struct Pass {
     const bool *frozen;     /* By function: only make it legal. */
     const bool *tight; /* By block: it must not grow. NULL until some target has left its reach. */
     uint64_t first_label; /* The number in the labels of the first loop; the others count on. */
+    Settled *settled;     /* Filled by schedule_loops. */
     Diagnostics *diagnostics;
     ScheduleCounts *counts;
 } Pass;

@@ -174,6 +174,7 @@ Edits schedule_loops(const Pass *pass)
     for (const Job *job = jobs.list.at; job < jobs.list.at + jobs.list.count; job++) {
         for (uint32_t i = 0; i < job->edits.count; i++)
             VEC_PUSH(pass->arena, edits, job->edits.at[i]);
+        VEC_PUSH(pass->settled->arena, *pass->settled, job->pipelined && job->optimal);
         pass->counts->loops++;
         if (job->pipelined)
             pass->counts->pipelined_cycles += (double)job->rate.cycles / job->rate.iterations;
