@@ -14,23 +14,31 @@ typedef struct {
     const Timing *timing;
 } Drafter;
 
-static void read_text(const Brief *brief, Draft *draft, bool keep_asides)
+static void read_text(const Brief *brief, Draft *draft, bool keep_asides, Shelf *shelf)
 {
+    const Source source = {.name = brief->input->source.name,
+                           .text = draft->text.at,
+                           .size = MIN(draft->text.count, READ_SIZE_LIMIT + 1U),
+                           .shelf = shelf};
     ReadOptions options = *brief->read_options;
 
-    options.flat = true;
+    options.flat = options.shelve = true;
     options.keep_asides = keep_asides;
     draft->unreadable = (Diagnostics){.arena = draft->home, .limit = 1};
-    draft->program = read_program(draft->home, brief->input->machine, brief->input->source.name,
-                                  draft->text.at, draft->text.count, &options, &draft->unreadable);
+    draft->program =
+        read_source(draft->home, brief->input->machine, &source, &options, &draft->unreadable);
 }
 
 void draft_read(Arena *arena, const Brief *brief, Draft *draft)
 {
+    const Text *text = &draft->text;
+    const bool spools = brief->spool >= 0 && text->count >= SHELF_LEAST;
+
     if (draft->program)
         return;
     draft->home = arena_child(arena);
-    read_text(brief, draft, false);
+    read_text(brief, draft, false,
+              spools ? shelf_store(draft->home, brief->spool, text->at, text->count) : NULL);
 }
 
 static Text edited(const Drafter *drafter, Edits edits)
@@ -55,7 +63,7 @@ static void read_back(Drafter *drafter, Text text)
 
     replace_text(draft, text);
     draft->home = pass->arena = arena_child(drafter->arena);
-    read_text(drafter->brief, draft, true);
+    read_text(drafter->brief, draft, true, NULL);
     pass->program = draft->program;
     pass->liveness = NULL;
     pass->tight = drafter->brief->cautious

@@ -15,6 +15,7 @@ typedef struct Brief {
     const Permits *permits;
     Setbacks setbacks;
     uint64_t first_label; /* As in Pass. */
+    int spool;            /* As for flixsched_schedule_to, or negative. */
     bool cautious;        /* An earlier try put some target out of its reach. */
 } Brief;
 
@@ -35,7 +36,7 @@ typedef struct Draft {
 } Draft;
 
 Draft draft_propose(Arena *arena, const Brief *brief);
-/* Sets `program`, with no asides, unless it is set. */
+/* Sets `program`, with no asides, unless it is set. A large text goes to the spool. */
 void draft_read(Arena *arena, const Brief *brief, Draft *draft);
 
 uint64_t program_bytes(const Program *program);

@@ -193,6 +193,14 @@ FLIXSCHED_API flixsched_status flixsched_schedule(const flixsched_input *input,
                                                   const flixsched_options *options,
                                                   flixsched_result *result);
 
+/* The same in less memory. `spool` is a regular file that is open for reading and writing, not for
+ * appending, and that nothing else uses; or -1. A large schedule waits there while it is proved. If
+ * the status is FLIXSCHED_OK and the output NULL, the file holds the schedule; otherwise, nothing
+ * of use. */
+FLIXSCHED_API flixsched_status flixsched_schedule_to(const flixsched_input *input, int spool,
+                                                     const flixsched_options *options,
+                                                     flixsched_result *result);
+
 /* The output is the verdict: the assumptions of a proof (FLIXSCHED_OK), an input on which the two
  * differ (FLIXSCHED_FINDINGS), or why neither was found (FLIXSCHED_UNDECIDED). */
 FLIXSCHED_API flixsched_status flixsched_verify(const flixsched_input *before,

@@ -183,6 +183,8 @@ bool draft_in_pieces(Arena *arena, const Brief *brief, Draft *draft)
     arena_destroy(scratch);
     if (!joined)
         return false;
+    source_shelve(&brief->input->source, (Span){0, brief->input->source.size});
+    arenas_trim();
     draft_read(arena, brief, draft);
     /* Alignment can differ in place, and so what the assembler must relax. */
     if (!has_errors(draft) && program_bytes(draft->program) == draft->tallies.bytes_after)

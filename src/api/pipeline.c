@@ -25,8 +25,10 @@ static Draft draft_and_read(Arena *arena, const Brief *brief)
 {
     Draft draft;
 
+    source_whole(&brief->input->source);
     if (draft_in_pieces(arena, brief, &draft))
         return draft;
+    source_whole(&brief->input->source);
     draft = draft_propose(arena, brief);
     draft_read(arena, brief, &draft);
     return draft;
@@ -90,7 +92,7 @@ static bool attempt(Arena *arena, Brief *brief, bool is_last, Diagnostics *diagn
 }
 
 Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOptions *read_options,
-                            const ScheduleOptions *options, Diagnostics *diagnostics)
+                            const ScheduleOptions *options, int spool, Diagnostics *diagnostics)
 {
     Scheduled result = {0};
 
@@ -106,7 +108,8 @@ Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOption
                    .permits = permits_learn(arena, input, options->trust_likely),
                    .setbacks = {NEW(arena, bool, input->functions.count),
                                 NEW(arena, bool, input->functions.count)},
-                   .first_label = unused_label(&input->symbols)};
+                   .first_label = unused_label(&input->symbols),
+                   .spool = spool};
 
     for (unsigned number = 1;; number++) {
         Arena *own = arena_child(arena);

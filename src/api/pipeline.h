@@ -14,8 +14,9 @@ typedef struct Scheduled {
     ScheduleCounts counts;
 } Scheduled;
 
-/* The input must have been read with keep_asides, into the same diagnostics. */
+/* The input must have been read with keep_asides, into the same diagnostics. If the text of
+ * the output is not the input's and has a shelf, it is in the spool, which may be -1 for none. */
 Scheduled pipeline_schedule(Arena *arena, const Program *input, const ReadOptions *read_options,
-                            const ScheduleOptions *options, Diagnostics *diagnostics);
+                            const ScheduleOptions *options, int spool, Diagnostics *diagnostics);
 
 #endif

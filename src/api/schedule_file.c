@@ -5,7 +5,7 @@
 #include "api/pipeline.h"
 #include "report/report.h"
 
-static Scheduled schedule_unit(const Job *job, Unit *unit, const ReadOptions *read)
+static Scheduled schedule_unit(const Job *job, Unit *unit, const ReadOptions *read, int spool)
 {
     const flixsched_options *options = job->options;
     const ScheduleOptions schedule = {.level = options->level,
@@ -17,7 +17,7 @@ static Scheduled schedule_unit(const Job *job, Unit *unit, const ReadOptions *re
                                       .progress = options->on_progress,
                                       .progress_context = options->context};
 
-    return pipeline_schedule(job->arena, unit->program, read, &schedule, &unit->diagnostics);
+    return pipeline_schedule(job->arena, unit->program, read, &schedule, spool, &unit->diagnostics);
 }
 
 static flixsched_summary summarise(const Program *input, const Scheduled *scheduled)
@@ -46,6 +46,18 @@ static bool refuse_if_changed(Job *job, const Unit *unit)
     return problem;
 }
 
+static void hand_over(Job *job, const Scheduled *scheduled)
+{
+    const Source *source = &scheduled->output->source;
+
+    if (!scheduled->text.arena) {
+        text_add(job_output(job), source->text, source->size);
+    } else if (!source->shelf) {
+        arena_adopt(job->lasting, scheduled->text.arena);
+        *job_output(job) = scheduled->text;
+    }
+}
+
 static flixsched_status schedule_file(Job *job)
 {
     ReadOptions read = job_read_options(job);
@@ -54,16 +66,16 @@ static flixsched_status schedule_file(Job *job)
     Unit *unit = job_read(job, job->inputs, &read);
     if (!unit)
         return FLIXSCHED_INVALID;
-    const Scheduled scheduled = schedule_unit(job, unit, &read);
+    const Scheduled scheduled = schedule_unit(job, unit, &read, *(const int *)job->argument);
 
-    if (scheduled.output)
-        source_whole(&scheduled.output->source);
+    if (scheduled.output && !scheduled.text.arena)
+        source_whole(&unit->program->source);
     job_collect(job, unit);
     if (refuse_if_changed(job, unit))
         return FLIXSCHED_INVALID;
     if (job_tell(job) != FLIXSCHED_OK || !scheduled.output)
         return FLIXSCHED_FINDINGS;
-    text_add(job_output(job), scheduled.output->source.text, scheduled.output->source.size);
+    hand_over(job, &scheduled);
     job->result->summary = summarise(unit->program, &scheduled);
     return FLIXSCHED_OK;
 }
@@ -73,7 +85,7 @@ static const Program *schedule_to_show(Job *job, Unit *unit, const ReadOptions *
 {
     if (unit->program->listing)
         return NULL;
-    const Program *scheduled = schedule_unit(job, unit, read).output;
+    const Program *scheduled = schedule_unit(job, unit, read, -1).output;
 
     source_whole(&unit->written);
     if (!scheduled) {
@@ -119,7 +131,14 @@ static flixsched_status report_file(Job *job)
 flixsched_status flixsched_schedule(const flixsched_input *input, const flixsched_options *options,
                                     flixsched_result *result)
 {
-    return job_run((Job){.inputs = input, .input_count = 1}, schedule_file, options, result);
+    return flixsched_schedule_to(input, -1, options, result);
+}
+
+flixsched_status flixsched_schedule_to(const flixsched_input *input, int spool,
+                                       const flixsched_options *options, flixsched_result *result)
+{
+    return job_run((Job){.inputs = input, .input_count = 1, .argument = &spool}, schedule_file,
+                   options, result);
 }
 
 flixsched_status flixsched_report(const flixsched_input *input, const flixsched_options *options,

@@ -4,6 +4,9 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* Anything LARGE has a chunk to itself, so that it can grow in place. */
 enum { CHUNK_BYTES = 128 * 1024 - 64, LARGE = 32 * 1024, ALIGNMENT = alignof(max_align_t) };
@@ -33,14 +36,24 @@ Arena *arena_create(void)
     return calloc(1, sizeof(Arena));
 }
 
-void arena_adopt(Arena *parent, Arena *root)
+static void leave_parent(Arena *arena)
 {
-    root->parent = parent;
-    root->sibling = parent->children;
-    if (root->sibling)
-        root->sibling->link = &root->sibling;
-    root->link = &parent->children;
-    parent->children = root;
+    if (!arena->parent)
+        return;
+    *arena->link = arena->sibling;
+    if (arena->sibling)
+        arena->sibling->link = arena->link;
+}
+
+void arena_adopt(Arena *parent, Arena *child)
+{
+    leave_parent(child);
+    child->parent = parent;
+    child->sibling = parent->children;
+    if (child->sibling)
+        child->sibling->link = &child->sibling;
+    child->link = &parent->children;
+    parent->children = child;
 }
 
 Arena *arena_child(Arena *parent)
@@ -90,12 +103,15 @@ void arena_destroy(Arena *arena)
         return;
     arena_reset(arena);
     free_chunks(arena->spare);
-    if (arena->parent) {
-        *arena->link = arena->sibling;
-        if (arena->sibling)
-            arena->sibling->link = arena->link;
-    }
+    leave_parent(arena);
     free(arena);
+}
+
+void arenas_trim(void)
+{
+#ifdef __GLIBC__
+    (void)malloc_trim(0);
+#endif
 }
 
 static Arena *root_of(Arena *arena)

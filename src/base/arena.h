@@ -16,8 +16,11 @@ Arena *arena_child(Arena *parent);
 void arena_destroy(Arena *arena);
 /* Releases everything allocated, children included, but keeps a chunk for the next use. */
 void arena_reset(Arena *arena);
-/* Makes a root arena a child of another. */
-void arena_adopt(Arena *parent, Arena *root);
+/* Makes an arena a child of another, in place of any parent that it had. */
+void arena_adopt(Arena *parent, Arena *child);
+
+/* Gives the system what the C library has kept of the memory that arenas released. */
+void arenas_trim(void);
 
 /* Runs work(context); false if memory ran out in the arena or in any relative of it. */
 bool arena_guard(Arena *arena, void (*work)(void *), void *context);

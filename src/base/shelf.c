@@ -58,6 +58,19 @@ static void load_part(void *context, uint32_t item, Worker *worker)
     copy_out(shelf, begin, LOAD_BYTES, shelf->text + begin);
 }
 
+static Shelf *shelf_create(Arena *arena, int descriptor, const struct stat *status)
+{
+    const uint32_t size = (uint32_t)status->st_size;
+    Shelf *shelf = NEW(arena, Shelf, 1);
+
+    *shelf = (Shelf){.size = size,
+                     .descriptor = descriptor,
+                     .modified = status->st_mtim,
+                     .away = NEW(arena, atomic_bool, size / SHELF_PIECE + 1),
+                     .fetching = PTHREAD_MUTEX_INITIALIZER};
+    return shelf;
+}
+
 Shelf *shelf_load(Arena *arena, int descriptor, unsigned jobs)
 {
     struct stat status;
@@ -65,22 +78,34 @@ Shelf *shelf_load(Arena *arena, int descriptor, unsigned jobs)
     if (fstat(descriptor, &status) != 0 || status.st_size > INT32_MAX)
         return NULL;
     Arena *own = arena_child(arena);
-    const uint32_t size = (uint32_t)status.st_size;
-    char *room = NEW_RAW(own, char, (size_t)size + SHELF_PIECE);
-    Shelf *shelf = NEW(own, Shelf, 1);
+    Shelf *shelf = shelf_create(own, descriptor, &status);
 
-    *shelf = (Shelf){.text = room + (0 - (uintptr_t)room) % SHELF_PIECE,
-                     .size = size,
-                     .descriptor = descriptor,
-                     .modified = status.st_mtim,
-                     .away = NEW(own, atomic_bool, size / SHELF_PIECE + 1),
-                     .fetching = PTHREAD_MUTEX_INITIALIZER};
-    shelf->text[size] = '\0';
-    parallel_for(own, jobs, size / LOAD_BYTES + 1, load_part, shelf);
+    shelf->text = NEW_RAW(own, char, shelf->size + 1);
+    shelf->text[shelf->size] = '\0';
+    parallel_for(own, jobs, shelf->size / LOAD_BYTES + 1, load_part, shelf);
     if (!shelf_is_stale(shelf))
         return shelf;
     arena_destroy(own);
     return NULL;
+}
+
+Shelf *shelf_store(Arena *arena, int descriptor, char *text, uint32_t size)
+{
+    struct stat status;
+
+    for (uint32_t done = 0; done < size;) {
+        const ssize_t written = pwrite(descriptor, text + done, size - done, done);
+
+        if (written > 0)
+            done += (uint32_t)written;
+        else if (written == 0 || errno != EINTR)
+            return NULL;
+    }
+    if (ftruncate(descriptor, size) != 0 || fstat(descriptor, &status) != 0)
+        return NULL;
+    Shelf *shelf = shelf_create(arena, descriptor, &status);
+    shelf->text = text;
+    return shelf;
 }
 
 const char *shelf_text(const Shelf *shelf)
@@ -93,6 +118,14 @@ uint32_t shelf_size(const Shelf *shelf)
     return shelf->size;
 }
 
+static void free_pages(char *bytes, size_t count)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = (0 - (uintptr_t)bytes) % page;
+
+    if (lead < count)
+        (void)madvise(bytes + lead, (count - lead) / page * page, MADV_DONTNEED);
+}
+
 void shelf_put_away(Shelf *shelf, uint32_t begin, uint32_t end)
 {
     const size_t first = (begin + SHELF_PIECE - 1) / SHELF_PIECE;
@@ -102,7 +135,7 @@ void shelf_put_away(Shelf *shelf, uint32_t begin, uint32_t end)
         return;
     for (size_t piece = first; piece < after; piece++)
         atomic_store(&shelf->away[piece], true);
-    (void)madvise(shelf->text + first * SHELF_PIECE, (after - first) * SHELF_PIECE, MADV_DONTNEED);
+    free_pages(shelf->text + first * SHELF_PIECE, (after - first) * SHELF_PIECE);
 }
 
 void shelf_fetch(Shelf *shelf, uint32_t first, uint32_t last)

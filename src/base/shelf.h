@@ -5,15 +5,18 @@
 
 #include "base/arena.h"
 
-/* The text comes and goes in pieces of this size, which is a multiple of any page's. */
-enum { SHELF_PIECE = 64 * 1024 };
+/* The text comes and goes in pieces, and a short one is not worth the trouble. */
+enum { SHELF_PIECE = 64 * 1024, SHELF_LEAST = 2 << 20 };
 
 typedef struct Shelf Shelf;
 
 /* Reads the whole of a regular file, whose descriptor must stay open as long as the arena lives.
  * NULL if that fails, or if the file changes meanwhile. */
 Shelf *shelf_load(Arena *arena, int descriptor, unsigned jobs);
-/* Ends in NUL, and never moves. What is away reads as zeros. */
+/* Makes a regular file hold a text, whose memory the shelf then frees and fills. NULL if that
+ * fails. */
+Shelf *shelf_store(Arena *arena, int descriptor, char *text, uint32_t size);
+/* It never moves. What is away may read as zeros. */
 const char *shelf_text(const Shelf *shelf);
 uint32_t shelf_size(const Shelf *shelf);
 

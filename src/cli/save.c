@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for O_TMPFILE */
 #include "cli/save.h"
 
 #include "cli/cli.h"
@@ -9,10 +10,17 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LINK_LIMIT = 40, NO_DESCRIPTOR = -1 };
+enum { LINK_LIMIT = 40 };
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+    int spool; /* One that holds them already, or NO_DESCRIPTOR. */
+} Content;
 
 static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -149,20 +157,40 @@ static void give_mode(int descriptor, const struct stat *old)
     (void)fchmod(descriptor, old->st_mode & (same_owner ? 07777 : 0777));
 }
 
-static int write_and_rename(const char path[PATH_MAX], const struct stat *old, const char *bytes,
-                            size_t size)
+/* Makes a new file, and names it in `temporary`. Negative, with errno set, if it cannot. */
+static int create_beside(const char path[PATH_MAX], char temporary[PATH_MAX])
+{
+    memcpy(temporary, path, strlen(path) + 1);
+    errno = name_beside(temporary, ".flixsched-XXXXXX");
+    return errno ? NO_DESCRIPTOR : mkstemp(temporary);
+}
+
+/* Gives the spool a new name, so that it need not be copied. */
+static bool name_spool(int spool, const char path[PATH_MAX], char temporary[PATH_MAX])
+{
+    char link[sizeof "/proc/self/fd/2147483647"];
+    const int placeholder = create_beside(path, temporary);
+
+    if (placeholder < 0)
+        return false;
+    (void)close(placeholder);
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", spool);
+    return unlink(temporary) == 0 &&
+           linkat(AT_FDCWD, link, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static int write_and_rename(const char path[PATH_MAX], const struct stat *old,
+                            const Content *content)
 {
     char temporary[PATH_MAX];
+    const bool named =
+        content->spool != NO_DESCRIPTOR && name_spool(content->spool, path, temporary);
+    const int descriptor = named ? content->spool : create_beside(path, temporary);
 
-    memcpy(temporary, path, strlen(path) + 1);
-    int error = name_beside(temporary, ".flixsched-XXXXXX");
-    if (error)
-        return error;
-    const int descriptor = mkstemp(temporary);
     if (descriptor < 0)
         return errno;
     give_mode(descriptor, old);
-    error = write_and_close(descriptor, bytes, size);
+    int error = write_and_close(descriptor, content->bytes, named ? 0 : content->size);
     if (!error && interrupt_waits())
         error = EINTR;
     if (!error && rename(temporary, path) != 0)
@@ -173,8 +201,7 @@ static int write_and_rename(const char path[PATH_MAX], const struct stat *old, c
 }
 
 /* Interrupts wait until the temporary file is gone. */
-static int replace(const char path[PATH_MAX], const struct stat *old, const char *bytes,
-                   size_t size)
+static int replace(const char path[PATH_MAX], const struct stat *old, const Content *content)
 {
     sigset_t held, before;
 
@@ -182,12 +209,12 @@ static int replace(const char path[PATH_MAX], const struct stat *old, const char
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
         sigaddset(&held, interrupts[i]);
     (void)sigprocmask(SIG_BLOCK, &held, &before);
-    const int error = write_and_rename(path, old, bytes, size);
+    const int error = write_and_rename(path, old, content);
     (void)sigprocmask(SIG_SETMASK, &before, NULL);
     return error;
 }
 
-static int write_named(const char *name, const char *bytes, size_t size)
+static int write_named(const char *name, const Content *content)
 {
     char path[PATH_MAX] = "";
     struct stat old;
@@ -196,24 +223,57 @@ static int write_named(const char *name, const char *bytes, size_t size)
     if (error || (error = follow_links(path)) != 0)
         return error;
     if (descriptor_named(path) != NO_DESCRIPTOR)
-        return write_all(descriptor_named(path), bytes, size);
+        return write_all(descriptor_named(path), content->bytes, content->size);
     if (stat(name, &old) != 0)
-        return errno == ENOENT ? replace(path, NULL, bytes, size) : errno;
+        return errno == ENOENT ? replace(path, NULL, content) : errno;
     if (S_ISREG(old.st_mode))
-        return access(path, W_OK) == 0 ? replace(path, &old, bytes, size) : errno;
+        return access(path, W_OK) == 0 ? replace(path, &old, content) : errno;
     const int descriptor = open(name, O_WRONLY | O_NOCTTY);
-    return descriptor < 0 ? errno : write_and_close(descriptor, bytes, size);
+    return descriptor < 0 ? errno : write_and_close(descriptor, content->bytes, content->size);
 }
 
-bool save(const char *path, const char *bytes, size_t size)
+static bool save_content(const char *path, const Content *content)
 {
     const bool standard = !path || !strcmp(path, "-");
-    const int error =
-        standard ? write_all(STDOUT_FILENO, bytes, size) : write_named(path, bytes, size);
+    const int error = standard ? write_all(STDOUT_FILENO, content->bytes, content->size)
+                               : write_named(path, content);
 
     if (error)
         trouble("cannot write %s: %s", standard ? "standard output" : path, strerror(error));
     return !error;
+}
+
+bool save(const char *path, const char *bytes, size_t size)
+{
+    return save_content(path, &(Content){bytes, size, NO_DESCRIPTOR});
+}
+
+int spool_open(const char *path)
+{
+#ifdef O_TMPFILE
+    char folder[PATH_MAX] = "";
+    struct stat old;
+
+    if (path && strcmp(path, "-") != 0 && (stat(path, &old) != 0 || S_ISREG(old.st_mode)) &&
+        !name_beside(folder, path) && !follow_links(folder) && !name_beside(folder, "."))
+        return open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+#endif
+    (void)path;
+    return NO_DESCRIPTOR;
+}
+
+bool save_spool(const char *path, int spool)
+{
+    const off_t size = lseek(spool, 0, SEEK_END);
+    void *bytes = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, spool, 0);
+
+    if (bytes == MAP_FAILED) {
+        trouble("cannot write %s: %s", path, strerror(errno));
+        return false;
+    }
+    const bool saved = save_content(path, &(Content){bytes, (size_t)size, spool});
+    (void)munmap(bytes, (size_t)size);
+    return saved;
 }
 
 int flush_standard_output(void)

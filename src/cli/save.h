@@ -9,6 +9,12 @@
  * link is followed; anything else is written to. Says why on standard error if it fails. */
 bool save(const char *path, const char *bytes, size_t size);
 
+enum { NO_DESCRIPTOR = -1 };
+/* A file with no name, beside a path that is to be replaced; NO_DESCRIPTOR if there can be none. */
+int spool_open(const char *path);
+/* As save, for what a spool holds. */
+bool save_spool(const char *path, int spool);
+
 /* Whether the path leads to a regular file that is not empty. */
 bool holds_something(const char *path);
 /* Whether both paths lead to one regular file. */

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/progress.h"
+#include "cli/save.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -57,11 +58,11 @@ static int compare(const char *path, const char *source, const flixsched_result 
     return line ? FLIXSCHED_FINDINGS : EXIT_SUCCESS;
 }
 
-static void schedule_input(Settings *settings, const flixsched_input *input,
+static void schedule_input(Settings *settings, const flixsched_input *input, int spool,
                            flixsched_result *result)
 {
     progress_begin(&settings->options);
-    flixsched_schedule(input, &settings->options, result);
+    flixsched_schedule_to(input, spool, &settings->options, result);
     progress_end(&settings->options);
 }
 
@@ -72,7 +73,7 @@ static int check_output(Settings *settings, const flixsched_input *input)
 
     if (!strcmp(path, "-"))
         return trouble("--check needs a file to compare with; name it with -o");
-    schedule_input(settings, input, &result);
+    schedule_input(settings, input, NO_DESCRIPTOR, &result);
     int status = show_messages(&result);
     if (status == EXIT_SUCCESS)
         status = compare(path, input->name, &result);
@@ -87,10 +88,15 @@ static int schedule(Settings *settings)
 
     if (settings->check_only)
         return check_output(settings, &input);
-    schedule_input(settings, &input, &result);
-    const flixsched_summary summary = result.summary;
-    const int status = finish(settings, &result);
+    const int spool = spool_open(settings->output);
 
+    schedule_input(settings, &input, spool, &result);
+    const flixsched_summary summary = result.summary;
+    const bool spooled = result.status == FLIXSCHED_OK && !result.output;
+    int status = finish(settings, &result);
+
+    if (spooled && !save_spool(settings->output, spool))
+        status = EXIT_TROUBLE;
     if (status == EXIT_SUCCESS && summary.expanded)
         (void)fprintf(stderr, "%s: note: the output is the expansion of its macros and includes\n",
                       input.name);
@@ -108,7 +114,7 @@ const Command schedule_command = {
         GROUP_SEARCH | GROUP_SCHEDULE | GROUP_STALE | GROUP_OUTPUT | GROUP_WARNINGS | GROUP_READ,
     .summary = "reorder, bundle and pipeline, and prove the result the same",
     .details = "Writes the file scheduled, at -O2 unless told otherwise. The result is checked,\n"
-               "executed against the input and proved before a byte is written.",
+               "executed against the input and proved before it becomes the output.",
     .example = "flixsched schedule -o fast.s saxpy_f32.s",
     .run = schedule,
 };

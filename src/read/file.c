@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE_BYTES = 16 * 1024, SHELF_BYTES = 2 << 20 };
+enum { PIECE_BYTES = 16 * 1024 };
 
 int read_descriptor(int descriptor, Text *out)
 {
@@ -65,7 +65,7 @@ static bool suits_a_shelf(int descriptor)
     struct stat status;
 
     return descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size >= SHELF_BYTES && status.st_size <= READ_SIZE_LIMIT;
+           status.st_size >= SHELF_LEAST && status.st_size <= READ_SIZE_LIMIT;
 }
 
 int read_named(Arena *arena, Source *source, unsigned jobs)

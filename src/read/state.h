@@ -187,7 +187,7 @@ enum {
     OP_LONG = 1 << 15,    /* A call under longcalls, or a jump with a scratch register. */
 };
 
-enum { PREFETCH_DISTANCE = 24, SHELVE_STRIDE = 4 * SHELF_PIECE };
+enum { PREFETCH_DISTANCE = 24, SHELVE_STRIDE = 8 * SHELF_PIECE };
 /* GCC drops calls to a function that only prefetches, unless it is inlined first. */
 #define PREFETCHER __attribute__((always_inline)) static inline void
 

@@ -102,6 +102,25 @@ if ! is_sanitized && strace -o /dev/null true 2>/dev/null; then
         flixsched schedule -o out/file dot_i8.s
 fi
 
+# A large schedule waits in a file with no name while it is proved.
+awk '{ print } END { for (i = 0; i < 60000; i++) print "# a remark that makes the file large" }' \
+    biquad_f32.s >spooled.s
+flixsched schedule -q spooled.s >wanted
+cp old out/file
+chmod 640 out/file
+expect 0 flixsched schedule -o out/file spooled.s
+same wanted out/file
+[ "$(stat -c %a out/file)" = 640 ] || fail 'the mode changed'
+survives 2 'cannot write out/file: File too large' \
+    limited -f 1000 flixsched schedule -o out/file spooled.s
+if ! is_sanitized && strace -o /dev/null true 2>/dev/null; then
+    survives 143 'interrupted' strace -o /dev/null -e inject=linkat:signal=TERM \
+        flixsched schedule -o out/file spooled.s
+    expect 0 strace -o trace -e inject=linkat:error=EPERM flixsched schedule -o out/file spooled.s
+    has trace 'linkat.*INJECTED'
+    same wanted out/file
+fi
+
 # Ever more memory, until there is enough. The sanitizers cannot start under such a limit.
 is_sanitized && exit
 for _ in $(seq 20); do cat long.s; done >large.s

@@ -15,7 +15,7 @@ static const Program *schedule(const Program *input, unsigned level)
     const ScheduleOptions options = {.level = level};
     Diagnostics diagnostics = {.arena = test_arena()};
     const Scheduled scheduled =
-        pipeline_schedule(test_arena(), input, &read_options, &options, &diagnostics);
+        pipeline_schedule(test_arena(), input, &read_options, &options, -1, &diagnostics);
 
     ck_assert_msg(!diagnostics.kept.count, "%s", diagnostics.kept.at[0]->message);
     ck_assert_uint_eq(scheduled.kept_functions, 0);

@@ -199,7 +199,8 @@ static bool try_file(Arena *arena, const char *name, unsigned count, uint64_t *s
                                                 &read_options, &diagnostics)};
 
     subject.schedule =
-        pipeline_schedule(arena, subject.original, &read_options, &options, &diagnostics).output;
+        pipeline_schedule(arena, subject.original, &read_options, &options, -1, &diagnostics)
+            .output;
     if (subject.schedule == NULL || subject.schedule->bundles.count == 0)
         return false;
     subject.liveness = liveness_compute(arena, subject.original);

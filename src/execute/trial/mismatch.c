@@ -90,7 +90,7 @@ static const char *describe_pause(const Runner *runner)
         const Span span = runner->at->op->span;
 
         return arena_printf(arena, "reaches '%.*s'", (int)(span.end - span.begin),
-                            runner->program->source.text + span.begin);
+                            source_text(&runner->program->source, span) + span.begin);
     }
     if (runner->pause == PAUSE_RETURN)
         return runner->unit && runner->address == RETURN_ADDRESS
