@@ -52,12 +52,12 @@ static Claim guess_strides(Walk *walk, const Seen *seen)
 static bool follows(const Guesser *guesser, const Seen *seen, uint32_t position)
 {
     const Unrolling *loop = guesser->walk->loop;
-    const uint32_t offset = constant_of(seen->value[0]) - constant_of(loop->values.at[position]);
+    const Value first = loop->values.at[position];
 
     for (unsigned i = 1; i < SAMPLES; i++) {
         position += guesser->invariant->unroll * loop->value_count;
         unrolling_extend(guesser->walk, position / loop->value_count + 1);
-        if (plus_constant(loop->values.at[position], offset) != seen->value[i])
+        if (in_step(loop->values.at[position], first, seen->value[0]) != seen->value[i])
             return false;
     }
     return true;
@@ -84,17 +84,19 @@ static Claim guess_following(const Guesser *guesser, const Seen *seen)
     return (Claim){0};
 }
 
-/* Two registers of BEFORE that start equal and stay so cannot be told apart by AFTER's samples. */
+/* Two registers of BEFORE that stay a constant apart cannot be told apart by AFTER's samples. */
 static Claim guess_same(const Guesser *guesser, const State *const state[SAMPLES], const Seen *seen)
 {
     const RegSet *written = &state[SAMPLES - 1]->written;
 
     for (unsigned reg = regset_next(written, 0); reg < seen->reg;
          reg = regset_next(written, reg + 1)) {
+        const Value first = value_in(guesser->walk, state[0], reg);
         bool same = guesser->invariant->claims[BEFORE][reg].kind == CLAIM_NOTHING;
 
         for (unsigned i = 0; i < SAMPLES && same; i++)
-            same = value_in(guesser->walk, state[i], reg) == seen->value[i];
+            same = in_step(value_in(guesser->walk, state[i], reg), first, seen->value[0]) ==
+                   seen->value[i];
         if (same)
             return (Claim){CLAIM_SAME, .twin = reg};
     }

@@ -24,7 +24,7 @@ typedef struct Claim {
     union {
         Value stride;
         uint32_t position; /* Of what it follows, among the loop's values from the origin on. */
-        unsigned twin;     /* The register that it is the same as. */
+        unsigned twin;     /* The register that it is the same as, but for a constant. */
     };
 } Claim;
 
@@ -51,6 +51,12 @@ bool guess_last_pass(Terms *terms, const Samples *samples, Value *last);
 static inline Value value_in(Walk *walk, const State *state, unsigned reg)
 {
     return reg == COUNTER ? state->counter : state_read(&walk->stepper, state, reg);
+}
+
+/* The value, plus the constant by which `follower` is ahead of `leader`. */
+static inline Value in_step(Value value, Value leader, Value follower)
+{
+    return plus_constant(value, constant_of(follower) - constant_of(leader));
 }
 
 #endif

@@ -2,8 +2,8 @@
  *   - BEFORE runs at least jU + horizon iterations;
  *   - AFTER has done the events of the first jU, and a fixed pattern of those that follow;
  *   - each register of BEFORE at the head of iteration jU, and each of AFTER, is its first value
- *     plus j strides, or is a value that BEFORE computes a fixed way into iteration jU or later, or
- *     is what another register holds, or is anything at all;
+ *     plus j strides, or is a constant away from a value that BEFORE computes a fixed way into
+ *     iteration jU or later, or from what another register holds, or is anything at all;
  *   - j is at most the pass at which the kernel's test would end it.
  * It is guessed (guess.c), and checked for j = 0. Then one pass is executed from a state that is
  * known only by the invariant, to show that it holds for j + 1 if the kernel repeats, and that the
@@ -80,17 +80,19 @@ static Value assumed(const Induction *induction, Claim *claim, const State *stat
                    ? first
                    : terms_add(terms, first, terms_multiply(terms, induction->pass, claim->stride),
                                1);
-    if (claim->kind == CLAIM_SAME && claim->twin < reg &&
-        value_in(walk, at_first, claim->twin) == first)
-        return value_in(walk, state, claim->twin);
+    if (claim->kind == CLAIM_SAME && claim->twin < reg) {
+        const Value twin = value_in(walk, at_first, claim->twin);
+
+        if (node_of(twin) == node_of(first))
+            return in_step(value_in(walk, state, claim->twin), twin, first);
+    }
     if (claim->kind == CLAIM_FOLLOWS && state->side == AFTER &&
         claim->position < induction->invariant.horizon * base->value_count) {
         const Value followed =
             base->values.at[induction->invariant.origin * base->value_count + claim->position];
 
         if (node_of(followed) == node_of(first))
-            return plus_constant(walk->loop->values.at[claim->position],
-                                 constant_of(first) - constant_of(followed));
+            return in_step(walk->loop->values.at[claim->position], followed, first);
     }
     claim->kind = CLAIM_NOTHING;
     return terms_fresh(terms);
@@ -107,19 +109,21 @@ static void assume_claims(Induction *induction, const State *later, State *state
     state->counter = assumed(induction, &claims[COUNTER], state, COUNTER);
 }
 
-/* What a claim says that a register holds at pass j + 1, given what it held at pass j. */
-static Value expected(const Induction *induction, const Claim *claim, Value now, const State *next)
+/* What its claim says that a register holds in the state for pass j + 1. */
+static Value expected(const Induction *induction, unsigned reg, const State *now, const State *next)
 {
     Walk *walk = induction->walk;
+    const Claim *claim = &induction->invariant.claims[now->side][reg];
+    const Value value = value_in(walk, now, reg);
 
     if (claim->kind == CLAIM_STRIDES)
-        return terms_add(&walk->stepper.terms, now, claim->stride, 1);
+        return terms_add(&walk->stepper.terms, value, claim->stride, 1);
     if (claim->kind == CLAIM_SAME)
-        return value_in(walk, next, claim->twin);
+        return in_step(value_in(walk, next, claim->twin), value_in(walk, now, claim->twin), value);
     const Value *followed = walk->loop->values.at + claim->position;
 
-    return plus_constant(followed[(size_t)induction->invariant.unroll * walk->loop->value_count],
-                         constant_of(now) - constant_of(followed[0]));
+    return in_step(followed[(size_t)induction->invariant.unroll * walk->loop->value_count],
+                   followed[0], value);
 }
 
 /* Withdraws each claim that does not hold a pass later. Returns whether all did. */
@@ -131,8 +135,8 @@ static bool check_claims(Induction *induction, const State *now, const State *ne
     CLAIMED_EACH (reg, &now->written) {
         Claim *claim = &induction->invariant.claims[now->side][reg];
 
-        if (claim->kind != CLAIM_NOTHING && expected(induction, claim, value_in(walk, now, reg),
-                                                     next) != value_in(walk, next, reg)) {
+        if (claim->kind != CLAIM_NOTHING &&
+            expected(induction, reg, now, next) != value_in(walk, next, reg)) {
             claim->kind = CLAIM_NOTHING;
             held = false;
         }

@@ -44,6 +44,9 @@
     "l32i a9, a2, 4 / s32i a5, " place " / mov a5, a9 / addi a2, a2, 4 / .Ld: s32i a5, " place     \
     " / addi a2, a2, 4 / j .Le /" FUNNEL(".Ls:", place)
 
+#define DIFFERENCES_FROM "movi a6, 1 / movi a7, 2 /"
+#define DIFFERENCE "l32i a5, a3, 0 / addi a3, a3, 4 / sub a9, a5, a7 / mov a7, a5 / add a6, a6, a9"
+
 /* Two loops, of which the second runs once; and one loop that does the work of both. */
 #define TWO_LOOPS                                                                                  \
     "nop / .La: add a6, a6, a2 / movi a5, 1 / addi a2, a2, -1 / bnez a2, .La /"                    \
@@ -181,6 +184,14 @@ static const Case loop_cases[] = {
      "movi a5, 0 / beqz a2, .Le / loop a2, .Le / s32i a4, a3, 0 / mull a4, a4, a4 /"
      "addi a5, a5, 1 / .Le:" FREE,
      NEVER},
+    /* A sum of differences stays a constant away from the last word. */
+    {DIFFERENCES_FROM "loop a2, .Le /" DIFFERENCE "/ .Le:" FREE,
+     DIFFERENCES_FROM
+     "mov a8, a2 / bltui a2, 5, .Ls /" DIFFERENCE
+     "/ addi a8, a2, -1 / srli a8, a8, 1 / loopnez a8, .Ld /" DIFFERENCE "/" DIFFERENCE
+     "/ .Ld: addi a8, a2, -1 / extui a8, a8, 0, 1 / beqz a8, .Le / .Ls: loop a8, .Le /" DIFFERENCE
+     "/ .Le:" FREE,
+     ""},
     /* A shifted counter looks constant for the first passes. */
     {"movi a8, 0 / loopnez a2, .Le / srli a5, a8, 8 / s32i a5, a3, 0 / addi a8, a8, 1 / .Le:" FREE,
      "movi a9, 0 / loopnez a2, .Le / s32i a9, a3, 0 / .Le:" FREE, NEVER},
