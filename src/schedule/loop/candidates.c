@@ -180,11 +180,11 @@ bool candidate_sharpen(Arena *arena, Candidate *candidate)
     if (candidate->sharpened)
         return false;
     candidate->sharpened = true;
-    const Rate exact = {least_bundles(&candidate->fitter, BOUND_SCALE) +
-                            problem->extra_cycles * BOUND_SCALE,
-                        problem->resource.iterations};
-    if (rate_less(problem->resource, exact)) {
-        problem->resource = exact;
+    const uint32_t extra = problem->extra_cycles * BOUND_SCALE;
+    const uint32_t exact =
+        least_bundles(&candidate->fitter, BOUND_SCALE, problem->resource.cycles - extra) + extra;
+    if (exact > problem->resource.cycles) {
+        problem->resource.cycles = exact;
         problem->limit = arena_printf(arena, "%s, as the formats combine them", problem->limit);
     }
     bounds_count_lone(arena, problem);

@@ -2,11 +2,16 @@
  *
  * This is the linear programme of cutting stock, solved by generating columns: the basis holds as
  * many kinds of bundle as there are kinds of operation, the dual gives each operation a price, and
- * any bundle worth more than 1 at those prices enters. Whenever it stops, the total price over that
- * of the dearest bundle is a lower bound. Exact search needs it, as it cannot count. */
+ * any bundle worth more than 1 at those prices enters. Once there is none, the total price is a
+ * lower bound. Exact search needs it, as it cannot count. */
+#include "schedule/issue.h"
 #include "schedule/loop/rows.h"
 
-enum { KIND_LIMIT = 24, PIVOT_LIMIT = 200 };
+enum {
+    KIND_LIMIT = 24,
+    PIVOT_LIMIT = 400,
+    FURTHER_TRIES = 12, /* For a dearer bundle, once one that will do is known. */
+};
 static const double tolerance = 1e-7;
 
 typedef struct Filling {
@@ -16,9 +21,9 @@ typedef struct Filling {
     double demand[KIND_LIMIT], price[KIND_LIMIT];
     double inverse[KIND_LIMIT][KIND_LIMIT], amount[KIND_LIMIT]; /* Of the basis. */
     unsigned order[KIND_LIMIT];                                 /* Dearest first. */
-    Row nodes;       /* The bundle that is being tried, */
-    Row kinds, best; /* the same as a list of kinds, and the dearest so far. */
+    Row tried, best;                                            /* Bundles, as lists of kinds. */
     double best_worth;
+    unsigned tries;
 } Filling;
 
 /* Leaving out the kinds past the limit only weakens the bound. */
@@ -54,26 +59,34 @@ static void find_prices(Filling *self)
     }
 }
 
-static void find_dearest(Filling *self, unsigned from, double worth)
+/* Tries adding kinds to the bundle that has `size` of them, from that place in the order on. */
+static void find_dearest(Filling *self, const Issue *issue, unsigned size, unsigned from,
+                         double worth)
 {
-    const unsigned size = self->nodes.count;
+    const Graph *graph = self->fitter->graph;
 
-    if (worth > self->best_worth + tolerance) {
-        self->best = self->kinds;
-        self->best.count = size;
-        self->best_worth = worth;
-    }
-    for (unsigned i = from; i < self->count && size < BUNDLE_LIMIT; i++) {
+    for (unsigned i = from; i < self->count; i++) {
         const unsigned kind = self->order[i];
+        const Node *node = &graph->nodes.at[self->node[kind]];
+        const double price = self->price[kind];
 
-        if (worth + self->price[kind] * (BUNDLE_LIMIT - size) <= self->best_worth + tolerance)
+        if (worth + price * (BUNDLE_LIMIT - size) <= self->best_worth + tolerance ||
+            (self->best.count && ++self->tries > FURTHER_TRIES))
             return;
-        if (!row_fits(self->fitter, &self->nodes, self->node[kind], 0))
+        if (!issue_bytes_with(graph->machine, issue, node))
             continue;
-        row_add(self->fitter, &self->nodes, self->node[kind]);
-        self->kinds.node[size] = kind;
-        find_dearest(self, i, worth + self->price[kind]);
-        row_remove(self->fitter, &self->nodes, size);
+        self->tried.node[size] = kind;
+        if (worth + price > self->best_worth + tolerance) {
+            self->best = self->tried;
+            self->best.count = size + 1;
+            self->best_worth = worth + price;
+        }
+        if (size + 1 == BUNDLE_LIMIT)
+            continue;
+        Issue more = *issue;
+        issue_put(graph->machine, &more, node);
+        if (!issue_is_closed(&more))
+            find_dearest(self, &more, size + 1, i, worth + price);
     }
 }
 
@@ -104,23 +117,33 @@ static void pivot(Filling *self)
     }
 }
 
-uint32_t least_bundles(const Fitter *fitter, uint32_t scale)
+/* Rounds up, with room for the error of the arithmetic. */
+static uint32_t total_price(const Filling *self, uint32_t scale)
 {
-    Filling filling = {.fitter = fitter}, *const self = &filling;
     double total = 0;
 
-    find_kinds(self);
-    for (unsigned pivots = 0;; pivots++) {
-        find_prices(self);
-        self->best.count = 0;
-        self->best_worth = 1;
-        find_dearest(self, 0, 0);
-        if (!self->best.count || pivots == PIVOT_LIMIT)
-            break;
-        pivot(self);
-    }
     for (unsigned kind = 0; kind < self->count; kind++)
         total += self->price[kind] * self->demand[kind];
-    /* Rounds up, with room for the error of the arithmetic. */
-    return total > 0 ? (uint32_t)(total / self->best_worth * scale + 0.999) : 0;
+    return total > 0 ? (uint32_t)(total * scale + 0.999) : 0;
+}
+
+uint32_t least_bundles(const Fitter *fitter, uint32_t scale, uint32_t known)
+{
+    Filling self = {.fitter = fitter};
+    Issue empty;
+
+    issue_start(fitter->graph->machine, &empty);
+    find_kinds(&self);
+    for (unsigned pivots = 0; pivots < PIVOT_LIMIT; pivots++) {
+        find_prices(&self);
+        if (total_price(&self, scale) <= known)
+            break;
+        self.best.count = self.tries = 0;
+        self.best_worth = 1;
+        find_dearest(&self, &empty, 0, 0, 0);
+        if (!self.best.count)
+            return total_price(&self, scale);
+        pivot(&self);
+    }
+    return known;
 }

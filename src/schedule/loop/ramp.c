@@ -153,13 +153,19 @@ static Reg choose_register(const Ramp *self, Value value, FileId file, int32_t c
 
     REGSET_EACH (reg, &choices) {
         const Value wanted = self->wanted[reg];
+
+        if (self->held[reg] != NONE || self->written[reg] == cycle)
+            continue;
+        if (wanted == value)
+            return (Reg)reg;
+        if (self->freed[reg] >= least)
+            continue;
         const bool in_the_way = wanted != NONE && self->birth[wanted] > self->birth[value] &&
                                 self->birth[wanted] < self->last_use[value];
         const bool stays = wanted != NONE && self->last_use[value] == NONE;
-        const uint64_t cost =
-            wanted == value ? 0 : 1 + self->freed[reg] + ((uint64_t)(in_the_way + stays) << 32);
+        const uint64_t cost = self->freed[reg] + ((uint64_t)(in_the_way + stays) << 32);
 
-        if (self->held[reg] == NONE && self->written[reg] != cycle && cost < least) {
+        if (cost < least) {
             least = cost;
             best = (Reg)reg;
         }

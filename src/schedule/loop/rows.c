@@ -35,6 +35,6 @@ bool row_try(const Fitter *fitter, const Row *row, uint32_t node, unsigned witho
     issue_start(machine, &issue);
     for (uint32_t i = 0; i < row->count; i++)
         if (!(without >> i & 1))
-            issue_add(machine, &issue, &nodes[row->node[i]], UINT32_MAX);
+            issue_put(machine, &issue, &nodes[row->node[i]]);
     return issue_bytes_with(machine, &issue, &nodes[node]) != 0;
 }

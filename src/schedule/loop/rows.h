@@ -51,7 +51,7 @@ static inline void row_remove(const Fitter *fitter, Row *row, unsigned place)
 }
 
 /* The fewest bundles that hold the nodes, in fractions of 1 / scale; dearer than resource_bound,
- * and sometimes higher. */
-uint32_t least_bundles(const Fitter *fitter, uint32_t scale);
+ * whose result is `known`, and sometimes higher. */
+uint32_t least_bundles(const Fitter *fitter, uint32_t scale, uint32_t known);
 
 #endif

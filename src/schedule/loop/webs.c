@@ -218,10 +218,14 @@ static void remove_dead(Flow *flow)
         flow->fate[i] = useful[i] ? flow->fate[i] : FATE_DROPPED;
 }
 
-static bool may_hoist(const Flow *flow, const Step *step)
+static bool may_hoist(const Flow *flow, uint32_t index)
 {
+    const Step *step = &flow->steps[index];
     const bool literal = step->reach && step->reach->footprint.constant;
 
+    for (const Producer *at = step->producer; at < step->producer + OPERAND_LIMIT; at++)
+        if (at->step < index && flow->fate[at->step] == FATE_KEPT)
+            return false;
     return (literal || op_is_pure(flow->machine, &step->op)) &&
            writes_only_renamed(flow, &step->op) &&
            regset_empty(regset_and(op_effects(flow->machine, &step->op).reads, flow->varying));
@@ -269,12 +273,14 @@ static void unhoist_dependent(Flow *flow, const uint32_t *readers)
 /* Returns whether there are any. */
 static bool hoist_invariants(Flow *flow)
 {
-    const uint32_t *readers = count_readers(flow);
     uint32_t hoisted = 0;
 
     for (uint32_t i = 0; i < flow->count; i++)
-        if (flow->fate[i] == FATE_KEPT && may_hoist(flow, &flow->steps[i]))
+        if (flow->fate[i] == FATE_KEPT && may_hoist(flow, i))
             flow->fate[i] = FATE_HOISTED;
+    if (!memchr(flow->fate, FATE_HOISTED, flow->count))
+        return false;
+    const uint32_t *readers = count_readers(flow);
     /* The first iteration would find another value in these. */
     REGSET_EACH (reg, &flow->carried)
         if (regset_has(&flow->exposed, reg) || flow->final[reg].distance)
