@@ -186,10 +186,10 @@ static void step_op(const Program *program, const Constants *before, Constants *
     const Machine *machine = program->machine;
     const Opcode *info = op_info(machine, op);
 
-    ACCESS_EACH (access, machine, op) {
+    WRITE_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
 
-        if (!access->write || reg >= AR_LIMIT)
+        if (reg >= AR_LIMIT)
             continue;
         if (info->memory.kind != MEMORY_NONE && access->operand == info->memory.base_operand)
             assign(after, reg, advanced_base(before, info, op));
@@ -215,10 +215,10 @@ static void forget_results(const Machine *machine, Constants *constants, const O
 {
     unsigned written = op_touches_everything(machine, op) ? UINT16_MAX : 0;
 
-    ACCESS_EACH (access, machine, op) {
+    WRITE_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
 
-        written |= (unsigned)((access->write != 0) & (reg < AR_LIMIT)) << reg % AR_LIMIT;
+        written |= (unsigned)(reg < AR_LIMIT) << reg % AR_LIMIT;
     }
     constants->known &= (uint16_t)~written;
     constants->low_known &= (uint16_t)~written;

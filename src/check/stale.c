@@ -35,9 +35,8 @@ static void define_results(const Program *program, const Bundle *bundle, RegSet 
             *defined = regset_minus(*defined, machine->windowed_scratch);
         else
             opaque = op_touches_everything(machine, op);
-        ACCESS_EACH (access, machine, op)
-            if (access->write)
-                regset_add(defined, op_register(op, access));
+        WRITE_EACH (access, machine, op)
+            regset_add(defined, op_register(op, access));
     }
     if (opaque)
         *defined = REGSET_ALL;

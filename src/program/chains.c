@@ -36,34 +36,42 @@ typedef struct Finder {
     Demand *before, *after; /* By block of the territory. */
     uint32_t *starts;       /* Likewise: how many chains start in it. */
     bool *clashed;          /* By bundle of the territory; NULL until clashes are being listed. */
-    bool *concerned;        /* Likewise: its Use is not empty. */
+    bool *idle;             /* By opcode: it has been seen to do nothing with them. */
     Clashes clashes;
 } Finder;
 
-static Use bundle_use(const Finder *finder, const Bundle *bundle)
+static void add_use(const Finder *finder, OpId id, Use *use)
 {
     const Machine *machine = finder->program->machine;
+    const Op *op = &finder->program->ops.at[id];
+    const bool opaque = op_touches_everything(machine, op);
+    unsigned reads = 0, writes = 0;
+
+    ACCESS_EACH (access, machine, op) {
+        const unsigned index = (unsigned)op_register(op, access) - finder->first;
+
+        if (index >= finder->count)
+            continue;
+        reads |= (unsigned)(access->read != 0) << index;
+        writes |= (unsigned)(access->write != 0) << index;
+        if (access->write)
+            use->writer[index] = id;
+    }
+    use->opaque |= opaque;
+    use->started |= (Accumulators)(writes & ~reads);
+    use->accumulated |= (Accumulators)(writes & reads);
+    use->consumed |= (Accumulators)(reads & ~writes);
+    finder->idle[op->opcode] =
+        !(reads | writes) && !opaque && machine->files[FILE_WVEC].count == finder->count;
+}
+
+static inline Use bundle_use(const Finder *finder, const Bundle *bundle)
+{
     Use use = {0};
 
-    for (OpId id = bundle->first_op; id < bundle->first_op + bundle->op_count; id++) {
-        const Op *op = &finder->program->ops.at[id];
-        unsigned reads = 0, writes = 0;
-
-        use.opaque |= op_touches_everything(machine, op);
-        ACCESS_EACH (access, machine, op) {
-            const unsigned index = (unsigned)op_register(op, access) - finder->first;
-
-            if (index >= finder->count)
-                continue;
-            reads |= (unsigned)(access->read != 0) << index;
-            writes |= (unsigned)(access->write != 0) << index;
-            if (access->write)
-                use.writer[index] = id;
-        }
-        use.started |= (Accumulators)(writes & ~reads);
-        use.accumulated |= (Accumulators)(writes & reads);
-        use.consumed |= (Accumulators)(reads & ~writes);
-    }
+    for (OpId id = bundle->first_op; id < bundle->first_op + bundle->op_count; id++)
+        if (!finder->idle[finder->program->ops.at[id].opcode])
+            add_use(finder, id, &use);
     return use;
 }
 
@@ -80,8 +88,6 @@ static Accumulators summarise(Finder *finder, uint32_t index)
     for (uint32_t i = block->bundle_count; i-- > 0;) {
         const Use use = bundle_use(finder, &block_bundles(program, block)[i]);
 
-        finder->concerned[block->first_bundle + i - finder->territory->first_bundle] =
-            (use.started | use.accumulated | use.consumed) || use.opaque;
         demand.live = (Accumulators)((demand.live & ~use.started) | use.accumulated | use.consumed);
         demand.wanted = use.opaque ? UINT8_MAX : (demand.wanted & ~use.started) | use.consumed;
         hidden |= use.started;
@@ -164,10 +170,10 @@ static void unread_step(void *context, BlockId id, void *state)
     OpId *writer = ((Unread *)state)->writer;
 
     for (BundleId at = block->first_bundle; at < block->first_bundle + block->bundle_count; at++) {
-        if (!finder->concerned[at - finder->territory->first_bundle])
-            continue;
         const Use use = bundle_use(finder, &finder->program->bundles.at[at]);
 
+        if (!(use.started | use.accumulated | use.consumed) && !use.opaque)
+            continue;
         for (unsigned i = 0; i < finder->count; i++) {
             if (use.opaque || (use.consumed >> i & 1))
                 writer[i] = NONE;
@@ -348,7 +354,7 @@ Clashes chains_find_clashes(Arena *arena, const Program *program, const Territor
                      .count = MIN(file->count, ACCUMULATOR_LIMIT),
                      .before = NEW(arena, Demand, territory->block_count),
                      .after = NEW(arena, Demand, territory->block_count),
-                     .concerned = NEW_RAW(arena, bool, territory->bundle_count),
+                     .idle = NEW(arena, bool, program->machine->opcode_count),
                      .starts = NEW(arena, uint32_t, territory->block_count)};
 
     find_demand(&finder);

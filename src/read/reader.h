@@ -11,8 +11,11 @@ static inline bool is_blank(char c)
 
 static inline bool is_name_character(char c)
 {
-    return (uint8_t)((c | 0x20) - 'a') < 26 || (uint8_t)(c - '0') < 10 || c == '_' || c == '.' ||
-           c == '$' || (uint8_t)c > 127;
+    /* A bit for each of: `$`, `.` and the digits; the letters and `_`; all that is not ASCII. */
+    static const uint64_t members[] = {0x03ff401000000000U, 0x07fffffe87fffffeU, UINT64_MAX,
+                                       UINT64_MAX};
+
+    return members[(uint8_t)c / 64] >> (uint8_t)c % 64 & 1;
 }
 
 /* 16 unless it is a hexadecimal digit. */

@@ -6,7 +6,7 @@
 #include "program/relax.h"
 
 enum { WORD = 8, KEY_WORDS = 3, SLACK = 2 * WORD, CACHE_BITS = 10 };
-enum { ITEM_LIMIT = 8, DIGIT_LIMIT = 15 };
+enum { ITEM_LIMIT = 8, DIGIT_LIMIT = 15, NO_FILE = UINT8_MAX };
 
 /* What a mnemonic, directive or register of under KEY_WORDS words stands for. */
 typedef struct {
@@ -15,10 +15,12 @@ typedef struct {
     OpcodeId opcode;
     uint16_t flags; /* OpFlag */
     Reg reg;
+    uint8_t file;  /* The register's, or NO_FILE. */
     uint8_t width; /* For a directive of integers, the size of each. */
 } Meaning;
 
 struct Shortcut {
+    const Machine *machine;
     Meaning cache[1 << CACHE_BITS];
     Meaning uncached;
 };
@@ -34,19 +36,23 @@ static uint64_t word_at(const char *at)
     return word;
 }
 
-/* A mask of the bytes before the first that is below '.', or is ':' or ';'. */
-static uint64_t token_mask(uint64_t word)
+/* The top bit of the first byte that is below '.', or is ':' or ';', and perhaps of later ones. */
+static uint64_t stops_in(uint64_t word)
 {
     const uint64_t ones = UINT64_MAX / 255, colons = (word | ones) ^ ones * ';';
-    const uint64_t stops = (((word - ones * '.') & ~word) | ((colons - ones) & ~colons)) & ones
-                                                                                               << 7;
 
-    return stops ? ((stops & (0 - stops)) >> 7) - 1 : UINT64_MAX;
+    return (((word - ones * '.') & ~word) | ((colons - ones) & ~colons)) & ones << 7;
 }
 
-static unsigned mask_bytes(uint64_t mask)
+/* These two take the stops, and give what comes before the first. */
+static uint64_t token_in(uint64_t word, uint64_t stops)
 {
-    return mask == UINT64_MAX ? WORD : (unsigned)__builtin_ctzll(~mask) / 8;
+    return word & (((stops & (0 - stops)) >> 7) - 1);
+}
+
+static unsigned token_bytes(uint64_t stops)
+{
+    return stops ? (unsigned)__builtin_ctzll(stops) / 8 : WORD;
 }
 
 static const char *past_name(const char *at)
@@ -58,7 +64,7 @@ static const char *past_name(const char *at)
 
 static const char *past_blanks(const char *at)
 {
-    while (*at == ' ' || *at == '\t' || *at == '\r')
+    while ((uint8_t)*at <= ' ' && (*at == '\t' || *at == ' ' || *at == '\r'))
         at++;
     return at;
 }
@@ -67,6 +73,7 @@ static void look_up(const Machine *machine, const char *name, size_t length, Mea
 {
     meaning->directive = directive_find(name, length);
     meaning->reg = machine_register(machine, name, length);
+    meaning->file = meaning->reg < REG_LIMIT ? machine->registers[meaning->reg].file : NO_FILE;
     const bool may_be_opcode = *name != '_' && !meaning->directive && meaning->reg == NO_REG;
     meaning->opcode = may_be_opcode ? machine_opcode(machine, name, length) : OPCODE_UNKNOWN;
     const Alias *alias =
@@ -79,51 +86,51 @@ static void look_up(const Machine *machine, const char *name, size_t length, Mea
         meaning->opcode = alias->opcode;
 }
 
-static inline Meaning *cached(const Reader *reader, uint64_t key)
+static inline Meaning *cached(Shortcut *shortcut, uint64_t key)
 {
-    return &reader->shortcut->cache[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
+    return &shortcut->cache[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
 }
 
 /* For a name that is long, or is not in the cache yet. */
-__attribute__((noinline)) static const Meaning *find_meaning(const Reader *reader, const char *name,
+__attribute__((noinline)) static const Meaning *find_meaning(Shortcut *shortcut, const char *name,
                                                              const char **end)
 {
-    static const Meaning label = {.reg = NO_REG};
-    uint64_t key[KEY_WORDS] = {0}, mask = UINT64_MAX;
-    Meaning *meaning = &reader->shortcut->uncached;
+    static const Meaning label = {.file = NO_FILE};
+    uint64_t key[KEY_WORDS] = {0}, stops = 0;
+    Meaning *meaning = &shortcut->uncached;
     const char *at = name;
 
-    for (unsigned i = 0; i < KEY_WORDS && mask == UINT64_MAX; i++) {
-        mask = token_mask(word_at(at));
-        key[i] = word_at(at) & mask;
-        at += mask_bytes(mask);
+    for (unsigned i = 0; i < KEY_WORDS && !stops; i++) {
+        stops = stops_in(word_at(at));
+        key[i] = token_in(word_at(at), stops);
+        at += token_bytes(stops);
     }
-    *end = at = mask == UINT64_MAX ? past_name(at) : at;
+    *end = at = stops ? at : past_name(at);
     /* Labels are many and are seldom repeated, so they are kept out of the cache. */
     if (*at == ':')
         return &label;
-    if (mask != UINT64_MAX) {
-        meaning = cached(reader, key[0] + key[1] + key[2]);
+    if (stops) {
+        meaning = cached(shortcut, key[0] + key[1] + key[2]);
         if (meaning->key[0] == key[0] && meaning->key[1] == key[1] && meaning->key[2] == key[2] &&
             key[0])
             return meaning;
         memcpy(meaning->key, key, sizeof key);
     }
-    look_up(reader->machine, name, (size_t)(at - name), meaning);
+    look_up(shortcut->machine, name, (size_t)(at - name), meaning);
     return meaning;
 }
 
-static inline const Meaning *take_meaning(const Reader *reader, const char **at)
+static inline const Meaning *take_meaning(Shortcut *shortcut, const char **at)
 {
-    const uint64_t mask = token_mask(word_at(*at)), key = word_at(*at) & mask;
-    const Meaning *meaning = cached(reader, key);
+    const uint64_t stops = stops_in(word_at(*at)), key = token_in(word_at(*at), stops);
+    const Meaning *meaning = cached(shortcut, key);
     const char *end;
 
-    if (meaning->key[0] == key && key && mask != UINT64_MAX) {
-        *at += mask_bytes(mask);
+    if (meaning->key[0] == key && key && stops) {
+        *at += token_bytes(stops);
         return meaning;
     }
-    meaning = find_meaning(reader, *at, &end);
+    meaning = find_meaning(shortcut, *at, &end);
     *at = end;
     return meaning;
 }
@@ -171,29 +178,32 @@ static inline const char *past_comma(const char *at)
     return *at == ',' ? past_blanks(at + 1) : NULL;
 }
 
-static inline const char *take_register(const Reader *reader, const char *at,
-                                        const Operand *operand, Reg *reg)
+static inline const char *take_register(Shortcut *shortcut, const char *at, const Operand *operand,
+                                        Reg *reg)
 {
-    const RegFile *file = &reader->machine->files[operand->file];
+    const Meaning *meaning = take_meaning(shortcut, &at);
+    const bool suits = meaning->file == operand->file && operand->span <= 1;
 
-    *reg = take_meaning(reader, &at)->reg;
-    return (unsigned)*reg - file->first < file->count && operand->span <= 1 ? at : NULL;
+    *reg = meaning->reg;
+    return suits ? at : NULL;
 }
 
 /* These return where the statement ends, or NULL having changed nothing. */
 static const char *take_operation(Reader *reader, const char *head, const char *at,
                                   const Meaning *meaning)
 {
+    Shortcut *const shortcut = reader->shortcut;
     const Opcode *info = &reader->machine->opcodes[meaning->opcode];
+    const unsigned count = info->operand_count;
     Op *op = operation_next(reader);
     const char *end = at, *name = NULL;
     bool fits = !info->immediate_sum;
 
     *op = (Op){.opcode = meaning->opcode, .symbol = NONE};
     const uint16_t flags = meaning->flags;
-    if (info->operand_count && *at != '\t' && *at != ' ')
+    if (count && *at != '\t' && *at != ' ')
         return NULL;
-    for (unsigned i = 0; i < info->operand_count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         const Operand *operand = &info->operand[i];
         int64_t number = 0;
         bool is_name;
@@ -201,7 +211,7 @@ static const char *take_operation(Reader *reader, const char *head, const char *
         if (!(at = i ? past_comma(end) : past_blanks(end + 1)))
             return NULL;
         if (operand->kind == OPERAND_REGISTER) {
-            if (!(end = take_register(reader, at, operand, &op->reg[i])))
+            if (!(end = take_register(shortcut, at, operand, &op->reg[i])))
                 return NULL;
             continue;
         }
@@ -300,7 +310,7 @@ static const char *skip_data(Reader *reader, const char *head, const char *at,
         end = at;
         if (end == last || end - head > SHELVE_STRIDE || *(at = past_blanks(end + 1)) != '.')
             break;
-        meaning = take_meaning(reader, &at);
+        meaning = take_meaning(reader->shortcut, &at);
     }
     if (end) {
         emit_datum(reader, DATUM_FILL, total, span_between(reader, head, end));
@@ -314,7 +324,7 @@ static const char *take_statement(Reader *reader, const char *head)
     const char *at = head;
 
     if (head[0] != '.' || head[1] != 'L') {
-        const Meaning *meaning = take_meaning(reader, &at);
+        const Meaning *meaning = take_meaning(reader->shortcut, &at);
 
         if (meaning->opcode && *at != ':')
             return take_operation(reader, head, at, meaning);
@@ -354,8 +364,10 @@ void shortcut_begin(Reader *reader, Span span)
         span_length(span) > SLACK && !reader->options->grammar_only ? span.end - SLACK : span.begin;
     while (reader->shortcut_end > span.begin && text[reader->shortcut_end - 1] != '\n')
         reader->shortcut_end--;
-    if (!reader->shortcut && reader->shortcut_end > span.begin)
+    if (!reader->shortcut && reader->shortcut_end > span.begin) {
         reader->shortcut = NEW(reader->scratch, Shortcut, 1);
+        reader->shortcut->machine = reader->machine;
+    }
 }
 
 /* Returns where it stopped, which is short of `stop` only if the grammar must go on. */
@@ -368,7 +380,7 @@ static const char *take_stretch(Reader *reader, const char *at, const char *stop
                                : take_statement(reader, head);
         if (!next)
             break;
-        at = next + (*next == '\n' && next < end);
+        at = next + ((*next == '\n' || *next == ';') && next < end);
     }
     return at;
 }
