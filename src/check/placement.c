@@ -209,7 +209,7 @@ static SlotSet storing_slots(const Machine *machine, const Opcode *store)
 
     for (const Opcode *info = machine->opcodes; info < machine->opcodes + machine->opcode_count;
          info++)
-        if (is_store(info) && !info->vec_reads == !store->vec_reads)
+        if (is_store(info) && !info->ports.vec_reads == !store->ports.vec_reads)
             slots |= info->confirmed | info->likely;
     return slots;
 }

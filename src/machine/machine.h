@@ -177,9 +177,22 @@ enum { RELAX_LIMIT = 10 };
 
 typedef enum Basis { BASIS_OPCODE, BASIS_FAMILY, BASIS_GUESS } Basis;
 
+/* What one operation, or those of a bundle, take of each shared resource. */
+typedef union Ports {
+    struct {
+        uint8_t memory, stores, vec_reads, accumulations, controls;
+        uint8_t vec_results; /* At all stages together. */
+        uint8_t vec_writes[STAGE_LIMIT];
+    };
+    uint64_t word[3]; /* The counts are small, so they add up a word at a time. */
+} Ports;
+_Static_assert(sizeof(Ports) == sizeof(uint64_t[3]), "the words cover the counts");
+
 typedef struct Opcode {
     SlotSet confirmed, likely; /* Disjoint. */
-    uint16_t traits;           /* Trait */
+    Ports ports;
+    uint16_t files_read, files_written; /* A bit for each FileId, FILE_STATE included. */
+    uint16_t traits;                    /* Trait */
     /* Into Machine.accesses: all of its own, then those again that read, then those that write. */
     uint16_t first_access, first_read, first_write, write_end;
     uint8_t access_count, operand_count, immediate_count;
@@ -191,10 +204,8 @@ typedef struct Opcode {
     uint8_t operand_basis, stage_basis; /* Basis */
     uint8_t lone_bytes;                 /* The size of the smallest format that holds it alone. */
     uint8_t immediate_sum;              /* If not 0, the most that its two immediates add up to. */
-    uint8_t vec_reads, accumulations;   /* Ports that it takes; see Ports. */
-    uint8_t vec_writes[STAGE_LIMIT];
-    uint8_t relax; /* Relaxation */
-    uint16_t macs; /* Multiplications that it does on the vector side. */
+    uint8_t relax;                      /* Relaxation */
+    uint16_t macs;                      /* Multiplications that it does on the vector side. */
     Memory memory;
     Operand operand[OPERAND_LIMIT];
     OpcodeId form[FORM_COUNT];
@@ -268,6 +279,7 @@ typedef struct Machine {
     MACHINE_SETS(MACHINE_SET)
     uint32_t register_count, format_count, opcode_count, access_count, range_count, region_count,
         alias_count, shape_count, slot_name_count, string_bytes;
+    RegSet sticky; /* What some opcode ORs flags into. */
     OpcodeId nop;
     SlotSet lone_slots; /* Those of the formats that hold one operation and take no braces. */
     SlotSet first_slots, last_slots; /* One of each format. */

@@ -4,38 +4,28 @@
 
 #include "machine/machine.h"
 
-/* What the operations of a bundle take of each shared resource. */
-typedef struct Ports {
-    uint8_t vec_writes[STAGE_LIMIT];
-    uint8_t memory, stores, vec_reads, accumulations, controls;
-} Ports;
-
-static inline void ports_add(Ports *restrict ports, const Opcode *restrict opcode)
+static inline void ports_add(Ports *ports, const Opcode *opcode)
 {
-    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
-        ports->vec_writes[stage] += opcode->vec_writes[stage];
-    ports->memory += opcode->memory.ports;
-    ports->stores += opcode->traits & TRAIT_WRITES_MEMORY ? 1 : 0;
-    ports->controls += opcode->traits & TRAIT_CONTROL ? 1 : 0;
-    ports->vec_reads += opcode->vec_reads;
-    ports->accumulations += opcode->accumulations;
+    ports->word[0] += opcode->ports.word[0];
+    ports->word[1] += opcode->ports.word[1];
+    ports->word[2] += opcode->ports.word[2];
 }
 
 /* The rule that they break, or RULE_COUNT. */
 static inline Rule ports_broken_rule(const Machine *machine, const Ports *ports)
 {
-    uint8_t writes = 0;
-
     if (ports->memory > machine->memory_ports || ports->stores > machine->store_ports)
         return RULE_MEMORY_PORTS;
     if (ports->controls > 1)
         return RULE_CONTROL;
     if (ports->vec_reads > machine->read_ports)
         return RULE_READ_PORTS;
-    for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
-        writes = MAX(writes, ports->vec_writes[stage]);
-    if (writes > machine->write_ports || ports->accumulations > machine->accumulate_ports)
+    if (ports->accumulations > machine->accumulate_ports)
         return RULE_WRITE_PORTS;
+    if (ports->vec_results > machine->write_ports)
+        for (unsigned stage = 0; stage < STAGE_LIMIT; stage++)
+            if (ports->vec_writes[stage] > machine->write_ports)
+                return RULE_WRITE_PORTS;
     return RULE_COUNT;
 }
 

@@ -68,10 +68,15 @@ static void store_accesses(TableReader *reader, Opcode *opcode, const Access *li
     const uint32_t first = intern_accesses(reader, run, count + reads + writes);
     if (first == NONE)
         return;
+    opcode->files_read = opcode->files_written = 0;
     for (unsigned i = 0; i < count; i++) {
         const unsigned file = list[i].operand == NO_OPERAND ? register_file(machine, list[i].offset)
                                                             : opcode->operand[list[i].operand].file;
 
+        opcode->files_read |= (uint16_t)(list[i].read ? 1U << file : 0);
+        opcode->files_written |= (uint16_t)(list[i].write ? 1U << file : 0);
+        if (list[i].sticky)
+            regset_add(&machine->sticky, list[i].offset);
         if (file < FILE_COUNT && list[i].read)
             machine->files[file].earliest_read =
                 MIN(machine->files[file].earliest_read, list[i].read);
@@ -253,18 +258,23 @@ static void read_hazard(TableReader *reader, Opcode *opcode)
 
 static void count_ports(const Machine *machine, Opcode *opcode)
 {
-    opcode->vec_reads = 0;
-    opcode->accumulations = 0;
-    memset(opcode->vec_writes, 0, sizeof opcode->vec_writes);
+    Ports *ports = &opcode->ports;
+
+    memset(ports, 0, sizeof *ports);
+    ports->memory = opcode->memory.ports;
+    ports->stores = (opcode->traits & TRAIT_WRITES_MEMORY) != 0;
+    ports->controls = (opcode->traits & TRAIT_CONTROL) != 0;
     for (unsigned i = 0; i < opcode->operand_count; i++) {
         const Operand *operand = &opcode->operand[i];
 
         if (operand->file == FILE_VEC && operand->read == machine->read_port_stage)
-            opcode->vec_reads++;
-        if (operand->file == FILE_VEC && operand->write)
-            opcode->vec_writes[operand->write]++;
+            ports->vec_reads++;
+        if (operand->file == FILE_VEC && operand->write) {
+            ports->vec_writes[operand->write]++;
+            ports->vec_results++;
+        }
         if (operand->file == FILE_WVEC && operand->read && operand->write)
-            opcode->accumulations = 1;
+            ports->accumulations = 1;
     }
 }
 

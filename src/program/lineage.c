@@ -97,12 +97,30 @@ static void step_one(const Machine *machine, const LineageState *old, LineageSta
         scramble(state, info->action == ACTION_CALL ? (unsigned)info->argument : 0);
 }
 
+/* Most vector operations name no `a` register, or only read an address from some. */
+static bool may_change_lineage(const Machine *machine, const Op *op)
+{
+    const Opcode *info = op_info(machine, op);
+
+    if (info->traits & TRAIT_BARRIER)
+        return true;
+    if (info->memory.kind == MEMORY_NONE)
+        return op_names_file(machine, op, FILE_AR);
+    return op_writes_file(machine, op, FILE_AR);
+}
+
 void lineage_step(const Machine *machine, LineageState *state, const Op *ops, unsigned count)
 {
-    const LineageState old = *state;
+    const Op *op = ops, *end = ops + count;
 
-    for (unsigned i = 0; i < count; i++)
-        step_one(machine, &old, state, &ops[i]);
+    while (op < end && !may_change_lineage(machine, op))
+        op++;
+    if (op == end)
+        return;
+    const LineageState old = *state;
+    for (; op < end; op++)
+        if (may_change_lineage(machine, op))
+            step_one(machine, &old, state, op);
 }
 
 const Annotation *lineages_separate(const Lineages *lineages, Lineage a, Lineage b)

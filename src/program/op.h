@@ -39,6 +39,16 @@ static inline bool op_has(const Machine *machine, const Op *op, unsigned traits)
     return op_info(machine, op)->traits & traits;
 }
 
+static inline bool op_writes_file(const Machine *machine, const Op *op, FileId file)
+{
+    return op_info(machine, op)->files_written >> file & 1;
+}
+
+static inline bool op_names_file(const Machine *machine, const Op *op, FileId file)
+{
+    return (op_info(machine, op)->files_read | op_info(machine, op)->files_written) >> file & 1;
+}
+
 static inline Reg op_register(const Op *op, const Access *access)
 {
     return (Reg)(op->reg[access->operand] + access->offset);

@@ -60,6 +60,20 @@ static void print_immediate(const Program *program, const Op *op, unsigned opera
     text_number(out, value);
 }
 
+/* For a few letters, this beats measuring and copying them. */
+static inline void put_short(Text *out, const char *word)
+{
+    enum { USUAL = 8 };
+    unsigned length = 0;
+
+    VEC_RESERVE(out->arena, *out, USUAL + 1);
+    for (char *to = out->at + out->count; length < USUAL && word[length]; length++)
+        to[length] = word[length];
+    out->count += length;
+    if (length == USUAL)
+        text_put(out, word + USUAL);
+}
+
 static void print_labelled(const Program *program, const Op *op, const char *label, Text *out)
 {
     const Machine *machine = program->machine;
@@ -73,9 +87,12 @@ static void print_labelled(const Program *program, const Op *op, const char *lab
     }
     text_put(out, opcode_name(machine, op->opcode));
     for (unsigned i = 0; i < info->operand_count; i++) {
-        text_put(out, i ? ", " : " ");
+        if (i > 0)
+            text_put(out, ", ");
+        else
+            text_char(out, ' ');
         if (info->operand[i].kind == OPERAND_REGISTER)
-            text_put(out, register_name(machine, op->reg[i]));
+            put_short(out, register_name(machine, op->reg[i]));
         else if (info->operand[i].kind == OPERAND_LABEL && label)
             text_put(out, label);
         else
@@ -88,32 +105,40 @@ void print_op(const Program *program, const Op *op, Text *out)
     print_labelled(program, op, NULL, out);
 }
 
+/* What goes before, between and after a bundle's slots. */
+typedef struct {
+    const char *open, *between, *close;
+} Punctuation;
+
 void print_packet(const Program *program, const Packet *packet, const Text *remarks, Text *out)
 {
+    static const Punctuation lone = {"\t", "", "\n"}, wide = {"\t{ ", "; ", " }\n"},
+                             tall = {"\t{\n\t  ", "\n\t  ", "\n\t}\n"};
     const Machine *machine = program->machine;
     const bool braced = packet->format != NO_FORMAT;
     const unsigned slots = braced ? machine->formats[packet->format].slot_count : 1;
-    bool tall = false;
+    const Punctuation *style = braced ? &wide : &lone;
+    uint8_t in_slot[BUNDLE_LIMIT];
 
-    for (unsigned i = 0; i < packet->count && remarks; i++)
-        tall |= remarks[i].count > 0;
-    text_put(out, !braced ? "\t" : tall ? "\t{\n\t  " : "\t{ ");
+    memset(in_slot, BUNDLE_LIMIT, sizeof in_slot);
+    for (uint8_t i = packet->count; i-- > 0;) {
+        in_slot[braced ? packet->slot[i] : 0] = i;
+        if (braced && remarks && remarks[i].count)
+            style = &tall;
+    }
     for (unsigned slot = 0; slot < slots; slot++) {
-        unsigned i = 0;
+        const unsigned i = in_slot[slot];
 
-        while (braced && i < packet->count && packet->slot[i] != slot)
-            i++;
-        if (slot > 0)
-            text_put(out, tall ? "\n\t  " : "; ");
-        if (i == packet->count) {
-            text_put(out, opcode_name(machine, machine->nop));
+        put_short(out, slot ? style->between : style->open);
+        if (i == BUNDLE_LIMIT) {
+            put_short(out, opcode_name(machine, machine->nop));
             continue;
         }
         print_labelled(program, &packet->op[i], packet->label, out);
-        if (tall && remarks[i].count)
+        if (remarks && remarks[i].count)
             text_add(out, remarks[i].at, remarks[i].count);
     }
-    text_put(out, !braced ? "\n" : tall ? "\n\t}\n" : " }\n");
+    put_short(out, style->close);
 }
 
 void print_packets(const Program *program, const Packet *packets, uint32_t count, Text *out)

@@ -20,6 +20,10 @@ static Linear combine(AddressTracker *tracker, Linear a, uint32_t a_scale, Linea
     Linear sum = {.constant = a.constant * a_scale + b.constant * b_scale};
     unsigned i = 0, k = 0, count = 0;
 
+    if (a_scale == 1 && !b.scale[0]) {
+        a.constant = sum.constant;
+        return a;
+    }
     for (;;) {
         const uint32_t left = i < LINEAR_TERMS && a.scale[i] ? a.unknown[i] : NONE;
         const uint32_t right = k < LINEAR_TERMS && b.scale[k] ? b.unknown[k] : NONE;
@@ -137,10 +141,10 @@ void address_step_together(AddressTracker *tracker, const Op *ops, unsigned coun
 
     for (const Op *op = ops; op < ops + count; op++) {
         forgets |= op_touches_everything(machine, op);
-        ACCESS_EACH (access, machine, op) {
+        WRITE_EACH (access, machine, op) {
             const Reg reg = op_register(op, access);
 
-            if (access->write && reg < AR_LIMIT) {
+            if (reg < AR_LIMIT) {
                 results[reg] = result_of(tracker, op, access->operand);
                 written |= 1U << reg;
             }

@@ -236,16 +236,14 @@ Edits schedule_blocks(const Pass *pass, Edits *serial)
     return edits;
 }
 
-Rate schedule_loop_rate(const Pass *pass, Arena *scratch, BlockId block)
+Rate schedule_loop_rate(const Pass *pass, Arena *scratch, const Lineages *lineages, BlockId block)
 {
     const Program *program = pass->program;
-    const Lineages lineages =
-        lineages_compute(scratch, program, program->blocks.at[block].function);
     const Surroundings around = {.entry_count = 1, .loops = true};
     Rehearsal rehearsal = {.machine = program->machine};
     Diagnostics unheard = {.arena = scratch};
     const BlockResult result = block_schedule(
-        &(BlockJob){scratch, pass, block, &lineages, &around, &rehearsal, &unheard, true});
+        &(BlockJob){scratch, pass, block, lineages, &around, &rehearsal, &unheard, true});
 
     if (result.rate.cycles == 0)
         return timing_loop_rate(program, &block, 1);

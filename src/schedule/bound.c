@@ -209,8 +209,8 @@ uint32_t resource_bound(Arena *scratch, const Graph *graph, uint32_t scale, cons
         add_to_class(&search, node->slots);
         memory += MIN(info->memory.ports, machine->memory_ports);
         stores += (info->traits & TRAIT_WRITES_MEMORY) != 0;
-        reads += MIN(info->vec_reads, machine->read_ports);
-        accumulations += info->accumulations;
+        reads += MIN(info->ports.vec_reads, machine->read_ports);
+        accumulations += info->ports.accumulations;
     }
     try_slot_numbers(&search);
     try_classes(&search);

@@ -11,8 +11,8 @@ typedef struct {
 /* The accesses to one register since it was last written outright; all ones at first. */
 typedef struct {
     uint16_t writer, last_touch;
-    uint8_t write_stage;
-    uint8_t untouched; /* Bit 0 until a plain read, and bit 1 until a sticky one. */
+    uint16_t write_stage;
+    uint16_t untouched; /* Bit 0 until a plain read, and bit 1 until a sticky one. */
 } History;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     const Window *window;
     const Machine *machine;
     Problem problem;
-    uint8_t id; /* Of the task being added. */
+    uint16_t id; /* Of the task being added. */
     Task *task;
     int32_t true_head[WINDOW_LIMIT]; /* As Task.head, if no register were reused. */
     History registers[REG_LIMIT];
@@ -52,7 +52,7 @@ static inline void add_arc(Builder *builder, uint32_t from, int latency, bool re
     Problem *problem = &builder->problem;
     Task *source = &problem->tasks[from], *task = builder->task;
     const uint16_t newest = source->first_arc[FORWARD];
-    const uint8_t id = builder->id;
+    const uint16_t id = builder->id;
 
     if (from == id)
         return;
@@ -67,7 +67,7 @@ static inline void add_arc(Builder *builder, uint32_t from, int latency, bool re
     }
     const uint16_t arc = (uint16_t)problem->arcs.count++;
     problem->arcs.at[arc] =
-        (Arc){{id, (uint8_t)from}, (int16_t)latency, {newest, task->first_arc[BACKWARD]}};
+        (Arc){{id, (uint16_t)from}, (int16_t)latency, {newest, task->first_arc[BACKWARD]}};
     source->first_arc[FORWARD] = task->first_arc[BACKWARD] = arc;
     source->arc_count[FORWARD]++;
     task->arc_count[BACKWARD]++;
@@ -95,7 +95,7 @@ static inline void add_read(Builder *builder, Reg reg, unsigned stage, bool stic
         order_flags(builder, state, sticky);
     builder->touches.at[builder->touches.count] = (Touch){builder->id, state->last_touch, sticky};
     state->last_touch = (uint16_t)builder->touches.count++;
-    state->untouched &= (uint8_t) ~(1U << sticky);
+    state->untouched &= (uint16_t) ~(1U << sticky);
 }
 
 static inline void add_write(Builder *builder, Reg reg, unsigned stage)
@@ -107,7 +107,7 @@ static inline void add_write(Builder *builder, Reg reg, unsigned stage)
         add_arc(builder, state->writer, 1, true);
     for (uint16_t i = state->last_touch; i != NO_NODE; i = builder->touches.at[i].previous)
         add_arc(builder, builder->touches.at[i].node, builder->touches.at[i].sticky, true);
-    *state = (History){builder->id, NO_NODE, (uint8_t)stage, UINT8_MAX};
+    *state = (History){builder->id, NO_NODE, (uint16_t)stage, UINT16_MAX};
     /* Unwind tables may describe a run of saves only after its last, so none is overwritten before.
      * This holds with or without the tables, as they must not change the schedule. */
     if (builder->save_count && regset_has(&builder->saved, reg)) {
@@ -247,7 +247,7 @@ static void add_task(Builder *builder, const Op *op, Reg stack_pointer)
 {
     const Window *window = builder->window;
     const Opcode *info = op_info(builder->machine, op);
-    const uint8_t id = builder->id = (uint8_t)builder->problem.count;
+    const uint16_t id = builder->id = (uint16_t)builder->problem.count;
     Task *task = builder->task = &builder->problem.tasks[builder->problem.count++];
 
     VEC_RESERVE(builder->arena, builder->problem.arcs, id);

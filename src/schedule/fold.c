@@ -21,6 +21,7 @@ typedef struct {
     RegSet free;
     uint32_t free_from;
     Derivation of[AR_LIMIT];
+    uint32_t roots; /* A bit for each register that may be the root of one. */
 } Folder;
 
 static const Derivation underived = {NO_REG, NO_REG, 0, false, 0};
@@ -64,6 +65,7 @@ static bool keep_copy(Folder *folder, Derivation *derivation)
         return false;
     derivation->root = (Reg)regset_next(&folder->free, 0);
     regset_remove(&folder->free, derivation->root);
+    folder->roots |= 1U << derivation->root;
     folder->copy_before[derivation->until] =
         (Op){.opcode = machine_copy_opcode(folder->machine, FILE_AR),
              .reg = {derivation->root, derivation->lost},
@@ -72,16 +74,21 @@ static bool keep_copy(Folder *folder, Derivation *derivation)
     return true;
 }
 
+static bool has_free_offset(const Machine *machine, const Op *op)
+{
+    const Opcode *info = op_info(machine, op);
+    const Memory *memory = &info->memory;
+
+    return memory->offset_operand != NO_OPERAND &&
+           info->operand[memory->offset_operand].kind == OPERAND_IMMEDIATE &&
+           !info->operand[memory->base_operand].write && info->immediate_count == 1 &&
+           op->symbol == NONE && !(op->flags & OP_RELAXED) && !(info->traits & TRAIT_BARRIER);
+}
+
 static bool fold_access(Folder *folder, Op *op)
 {
     const Opcode *info = op_info(folder->machine, op);
     const Memory *memory = &info->memory;
-
-    if (memory->offset_operand == NO_OPERAND ||
-        info->operand[memory->offset_operand].kind != OPERAND_IMMEDIATE ||
-        info->operand[memory->base_operand].write || info->immediate_count != 1 ||
-        op->symbol != NONE || (op->flags & OP_RELAXED) || (info->traits & TRAIT_BARRIER))
-        return false;
     Derivation *base = &folder->of[op->reg[memory->base_operand]];
     const int32_t offset = (int32_t)((uint32_t)op->imm[0] + (uint32_t)base->delta);
     const Permits *permits = folder->window->pass->permits;
@@ -116,16 +123,18 @@ static void follow(Folder *folder, uint32_t index)
         result.delta += step;
         result.late |= op_has(machine, op, TRAIT_WRITES_MEMORY) || result.delta != step;
     }
-    ACCESS_EACH (access, machine, op) {
+    WRITE_EACH (access, machine, op) {
         const Reg reg = op_register(op, access);
 
-        if (!access->write || reg >= AR_LIMIT)
+        if (reg >= AR_LIMIT)
             continue;
-        for (unsigned other = 0; other < AR_LIMIT; other++)
-            if (other == reg || folder->of[other].root == reg)
+        for (unsigned other = 0; other < AR_LIMIT && (folder->roots >> reg & 1); other++)
+            if (folder->of[other].root == reg)
                 folder->of[other] = underived;
-        if (reg == to && result.root != reg)
-            folder->of[reg] = result;
+        folder->roots &= ~(1U << reg);
+        folder->of[reg] = reg == to && result.root != reg ? result : underived;
+        if (folder->of[reg].root != NO_REG)
+            folder->roots |= 1U << folder->of[reg].root;
     }
     for (unsigned reg = 0; reg < AR_LIMIT && op_has(machine, op, TRAIT_BARRIER); reg++)
         folder->of[reg] = underived;
@@ -149,9 +158,30 @@ static Window with_copies(Arena *arena, const Folder *folder)
     return folded;
 }
 
+/* Whether some access with an offset follows a constant step of its base. */
+static bool may_fold(const Machine *machine, const Window *window)
+{
+    uint32_t stepped = 0;
+
+    for (const Op *op = window->ops; op < window->ops + window->count; op++) {
+        Reg to, from;
+        int32_t step;
+
+        if (stepped && has_free_offset(machine, op) &&
+            (stepped >> op->reg[op_info(machine, op)->memory.base_operand] & 1))
+            return true;
+        if (is_constant_step(machine, op, &to, &from, &step))
+            stepped |= 1U << to;
+    }
+    return false;
+}
+
 bool fold_offsets(Arena *arena, const Window *window, Window *folded)
 {
     const Machine *machine = window->pass->program->machine;
+
+    if (!may_fold(machine, window))
+        return false;
     Folder folder = {window, machine, arena_copy(arena, window->ops, window->count, sizeof(Op)),
                      NEW(arena, Op, window->count), .copies = 0};
     bool changed = false;
@@ -160,7 +190,8 @@ bool fold_offsets(Arena *arena, const Window *window, Window *folded)
     for (unsigned reg = 0; reg < AR_LIMIT; reg++)
         folder.of[reg] = underived;
     for (uint32_t i = 0; i < window->count; i++) {
-        changed |= fold_access(&folder, &folder.ops[i]);
+        if (has_free_offset(machine, &folder.ops[i]))
+            changed |= fold_access(&folder, &folder.ops[i]);
         follow(&folder, i);
     }
     if (changed)

@@ -44,7 +44,7 @@ static inline void release_followers(Run *run, uint8_t id, int32_t now)
 
     run->time[id] = now;
     ARC_EACH (arc, run->problem, &tasks[id], direction) {
-        const uint8_t to = arc->end[direction];
+        const uint8_t to = (uint8_t)arc->end[direction];
         const int32_t skew =
             direction == BACKWARD ? task_duration(&tasks[id]) - task_duration(&tasks[to]) : 0;
 

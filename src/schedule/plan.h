@@ -12,7 +12,7 @@ enum { NO_ARC = UINT16_MAX };
 
 /* cycle(end[FORWARD]) >= cycle(end[BACKWARD]) + latency. Two tasks have one arc at most. */
 typedef struct Arc {
-    uint8_t end[DIRECTION_COUNT];
+    uint16_t end[DIRECTION_COUNT];
     int16_t latency;
     uint16_t next[DIRECTION_COUNT]; /* The next that leaves the same task in that direction. */
 } Arc;

@@ -2,6 +2,7 @@
 #ifndef SCHEDULE_SCHEDULE_H
 #define SCHEDULE_SCHEDULE_H
 
+#include "program/lineage.h"
 #include "program/liveness.h"
 #include "program/print.h"
 #include "program/timing.h"
@@ -52,6 +53,6 @@ Edits schedule_loops(const Pass *pass);
  * the edits that write the same schedule one plain operation a line. */
 Edits schedule_blocks(const Pass *pass, Edits *serial);
 /* What schedule_blocks would make of a block that is a loop by itself. */
-Rate schedule_loop_rate(const Pass *pass, Arena *scratch, BlockId block);
+Rate schedule_loop_rate(const Pass *pass, Arena *scratch, const Lineages *lineages, BlockId block);
 
 #endif

@@ -71,19 +71,18 @@ static bool has_meaning(const Unpacker *unpacker, const Bundle *bundle, const Op
                      "this bundle transfers control twice; split it to say which comes first");
             return false;
         }
-        ACCESS_EACH (access, unpacker->machine, &ops[i]) {
+        WRITE_EACH (access, unpacker->machine, &ops[i]) {
             const Reg reg = op_register(&ops[i], access);
 
-            if (access->write && (regset_has(&by_others, reg) ||
-                                  (!access->sticky && regset_has(&flagged_by_others, reg)))) {
+            if (regset_has(&by_others, reg) ||
+                (!access->sticky && regset_has(&flagged_by_others, reg))) {
                 diagnose(unpacker->diagnostics, RULE_DOUBLE_WRITE, SEVERITY_ERROR, source,
                          ops[i].span,
                          "this bundle writes %s twice; split it to say which comes last",
                          register_name(unpacker->machine, reg));
                 return false;
             }
-            if (access->write)
-                regset_add(access->sticky ? &flagged : &written, reg);
+            regset_add(access->sticky ? &flagged : &written, reg);
         }
     }
     return true;
@@ -287,16 +286,16 @@ static const Op *inner_barrier(const Machine *machine, const Sequence *sequence)
 }
 
 /* Each operation keeps its slot. The nops go, unless there is nothing else. */
-static void put_in_sequence(Packet *packet, const Sequence *sequence)
+static void put_in_sequence(Packet *packet, const Op *written, const Sequence *sequence)
 {
-    const Packet written = *packet;
-
     packet->count = (uint8_t)MAX(1, sequence->op_count);
     for (unsigned i = 0; i < sequence->op_count; i++) {
+        uint8_t slot = 0;
+
+        while (written[slot].span.begin != sequence->ops[i].span.begin)
+            slot++;
         packet->op[i] = sequence->ops[i];
-        for (uint8_t slot = 0; slot < written.count; slot++)
-            if (written.op[slot].span.begin == sequence->ops[i].span.begin)
-                packet->slot[i] = slot;
+        packet->slot[i] = slot;
     }
 }
 
@@ -325,7 +324,7 @@ static bool add_bundle(Unpacker *unpacker, const Bundle *bundle, uint32_t index)
     const Op *barrier = inner_barrier(machine, &sequence);
     const bool tied = sequence_has_knot(&sequence) || barrier;
     if (legal && !(tied && unpacker->pass->options->serial)) {
-        put_in_sequence(packet, &sequence);
+        put_in_sequence(packet, ops, &sequence);
         add_ops(unpacker, sequence.ops, sequence.op_count, tied ? packet : NULL);
         in_order->count++;
         return true;

@@ -86,7 +86,7 @@ static void decide(const Jobs *jobs, Arena *scratch, Site *site, uint64_t *memo,
     outcome->refusal = site_read(scratch, site);
     if (outcome->refusal)
         return;
-    outcome->listed = schedule_loop_rate(pass, scratch, site->block);
+    outcome->listed = schedule_loop_rate(pass, scratch, site->lineages, site->block);
     outcome->refusal = refuse_entry(site, ways_known);
     if (!outcome->refusal)
         outcome->refusal =
