@@ -28,30 +28,80 @@ static inline void put32(uint8_t *at, uint32_t value)
     memcpy(at, &word, sizeof word);
 }
 
+static inline uint64_t little_endian64(uint64_t word)
+{
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
 static inline uint64_t get64(const uint8_t *at)
 {
-    return get32(at) | (uint64_t)get32(at + 4) << 32;
+    uint64_t word;
+
+    memcpy(&word, at, sizeof word);
+    return little_endian64(word);
 }
 
 static inline void put64(uint8_t *at, uint64_t value)
 {
-    put32(at, (uint32_t)value);
-    put32(at + 4, (uint32_t)(value >> 32));
+    const uint64_t word = little_endian64(value);
+
+    memcpy(at, &word, sizeof word);
 }
 
+/* These two are quick where the size is a constant. */
 static inline uint64_t get_bytes(const uint8_t *at, unsigned size)
 {
-    uint64_t value = 0;
+    uint64_t value = size >= 4 ? get32(at) : 0;
 
-    while (size--)
-        value = value << 8 | at[size];
+#pragma GCC unroll 4
+    for (unsigned i = size >= 4 ? 4 : 0; i < size; i++)
+        value |= (uint64_t)at[i] << 8 * i;
     return value;
 }
 
 static inline void put_bytes(uint8_t *at, unsigned size, uint64_t value)
 {
-    for (unsigned i = 0; i < size; i++, value >>= 8)
-        at[i] = (uint8_t)value;
+    if (size >= 4)
+        put32(at, (uint32_t)value);
+#pragma GCC unroll 4
+    for (unsigned i = size >= 4 ? 4 : 0; i < size; i++)
+        at[i] = (uint8_t)(value >> 8 * i);
+}
+
+/* An element of 1 to 4 bytes. */
+static inline uint32_t get_element(const uint8_t *at, unsigned size)
+{
+    return (uint32_t)(size == 4   ? get32(at)
+                      : size == 2 ? get_bytes(at, 2)
+                      : size == 1 ? *at
+                                  : get_bytes(at, 3));
+}
+
+static inline void put_element(uint8_t *at, unsigned size, uint32_t value)
+{
+    if (size == 4)
+        put32(at, value);
+    else if (size == 2)
+        put_bytes(at, 2, value);
+    else if (size == 1)
+        *at = (uint8_t)value;
+    else
+        put_bytes(at, 3, value);
+}
+
+/* As memcpy, but the sizes of the usual registers need no call. */
+static inline void copy_bytes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size == 64)
+        memcpy(to, from, 64);
+    else if (size == 192)
+        memcpy(to, from, 192);
+    else if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else
+        memcpy(to, from, size);
 }
 
 static inline uint64_t low_bits(unsigned count)

@@ -7,13 +7,22 @@ typedef struct Decoder {
     const Machine *machine;
     Step *next;
     RegSet touched;
-    uint32_t operations;
+    uint32_t operations, vector_steps;
 } Decoder;
 
 Code code_start(Arena *arena, const Program *program, Plans *plans, Linker linker)
 {
-    return (Code){program, arena, plans, linker,
-                  NEW(arena, const Routine *, program->blocks.count)};
+    Code code = {.program = program,
+                 .arena = arena,
+                 .plans = plans,
+                 .linker = linker,
+                 .by_block = NEW(arena, const Routine *, program->blocks.count),
+                 .scalars = REGSET_ALL};
+
+    for (FileId file = 0; file < FILE_COUNT; file++)
+        if (file != FILE_AR && file != FILE_BR)
+            code.scalars = regset_minus(code.scalars, program->machine->files[file].members);
+    return code;
 }
 
 static BlockId symbol_block(const Program *program, SymbolId id)
@@ -190,52 +199,87 @@ static void decode_op(Decoder *decoder, const Op *op, BundleId bundle, bool read
     step->reads_saved = reads_saved;
     step->d = op->reg[0];
     decode_action(decoder->code, info, step);
+    decoder->vector_steps += step->kind >= STEP_TRANSFER;
 }
 
 /* Within a bundle, loads see memory as it was, accesses see the stack pointer as it was, and
  * control goes last. */
-typedef enum Turn { TURN_PLAIN, TURN_STORE, TURN_STACK, TURN_CONTROL, TURN_COUNT } Turn;
+typedef enum Turn { TURN_PLAIN, TURN_STORE, TURN_STACK, TURN_CONTROL } Turn;
 
 static Turn turn_of(const Machine *machine, const Op *op)
 {
-    Effects effects = {0};
-
     if (op_has(machine, op, TRAIT_CONTROL))
         return TURN_CONTROL;
     if (op_has(machine, op, TRAIT_WRITES_MEMORY))
         return TURN_STORE;
-    op_add_effects(machine, op, &effects);
-    return regset_empty(regset_and(effects.writes, machine->stack_pointer)) ? TURN_PLAIN
-                                                                            : TURN_STACK;
+    ACCESS_EACH (access, machine, op)
+        if (regset_has(&machine->stack_pointer, op_register(op, access)) && access->write)
+            return TURN_STACK;
+    return TURN_PLAIN;
 }
 
 /* Returns how many are not nops. A barrier keeps its place among the others. */
 static unsigned order_bundle(const Machine *machine, const Op *ops, unsigned count,
                              const Op **order)
 {
-    uint8_t turn[UINT8_MAX];
+    uint8_t turns[UINT8_MAX];
     bool has_barrier = false;
     unsigned placed = 0;
 
-    for (unsigned i = 0; i < count; i++) {
-        turn[i] = op_is_nop(machine, &ops[i]) ? TURN_COUNT : (uint8_t)turn_of(machine, &ops[i]);
-        has_barrier |= turn[i] != TURN_CONTROL && op_has(machine, &ops[i], TRAIT_BARRIER);
+    for (const Op *op = ops; op < ops + count; op++)
+        has_barrier |=
+            (op_info(machine, op)->traits & (TRAIT_BARRIER | TRAIT_CONTROL)) == TRAIT_BARRIER;
+    for (const Op *op = ops; op < ops + count; op++) {
+        if (op_is_nop(machine, op))
+            continue;
+        const Turn own = turn_of(machine, op);
+        const Turn turn = has_barrier && own < TURN_CONTROL ? TURN_PLAIN : own;
+        unsigned at = placed++;
+
+        for (; at && turns[at - 1] > turn; at--) {
+            turns[at] = turns[at - 1];
+            order[at] = order[at - 1];
+        }
+        turns[at] = (uint8_t)turn;
+        order[at] = op;
     }
-    for (unsigned now = 0; now < TURN_COUNT; now++)
-        for (unsigned i = 0; i < count; i++)
-            if ((has_barrier && turn[i] < TURN_CONTROL ? TURN_PLAIN : turn[i]) == now)
-                order[placed++] = &ops[i];
     return placed;
 }
 
-static RegSet plain_reads(const Machine *machine, const Op *op)
+static bool reads_plainly(const Access *access)
 {
-    RegSet reads = {0};
+    return access->read && !access->sticky;
+}
 
-    ACCESS_EACH (access, machine, op)
-        if (access->read && !access->sticky)
-            regset_add(&reads, op_register(op, access));
-    return reads;
+/* Notes the operation's registers, and returns whether it reads one that an earlier operation of
+ * its bundle has written. */
+static inline bool note_registers(Decoder *decoder, const Op *op, RegSet *written)
+{
+    bool late = false;
+
+    ACCESS_EACH (access, decoder->machine, op) {
+        const Reg reg = op_register(op, access);
+
+        regset_add(&decoder->touched, reg);
+        if (written && regset_has(written, reg) && reads_plainly(access))
+            late = true;
+    }
+    ACCESS_EACH (access, decoder->machine, op)
+        if (written && access->write)
+            regset_add(written, op_register(op, access));
+    return late;
+}
+
+static void save_sources(Decoder *decoder, const Op *op, const Op *first, BundleId bundle)
+{
+    ACCESS_EACH (access, decoder->machine, op)
+        if (reads_plainly(access))
+            *decoder->next++ = (Step){.kind = STEP_SAVE,
+                                      .d = op_register(op, access),
+                                      .a = ZERO_REG,
+                                      .b = ZERO_REG,
+                                      .bundle = bundle,
+                                      .op = first};
 }
 
 /* An operation that comes after a write of something that it reads takes saved copies. */
@@ -243,55 +287,26 @@ static void decode_bundle(Decoder *decoder, const Op *ops, unsigned count, Bundl
 {
     const Op *order[UINT8_MAX];
     bool late[UINT8_MAX];
-    Effects all = {0};
-    RegSet saved = {0};
+    RegSet written = {0};
 
     count = order_bundle(decoder->machine, ops, count, order);
     for (unsigned i = 0; i < count; i++) {
-        const RegSet reads = plain_reads(decoder->machine, order[i]);
-
-        late[i] = !regset_empty(regset_and(reads, all.writes));
+        late[i] = note_registers(decoder, order[i], &written);
         if (late[i])
-            saved = regset_or(saved, reads);
-        op_add_effects(decoder->machine, order[i], &all);
+            save_sources(decoder, order[i], ops, bundle);
     }
-    REGSET_EACH (reg, &saved)
-        *decoder->next++ = (Step){.kind = STEP_SAVE,
-                                  .d = (Reg)reg,
-                                  .a = ZERO_REG,
-                                  .b = ZERO_REG,
-                                  .bundle = bundle,
-                                  .op = ops};
     for (unsigned i = 0; i < count; i++)
         decode_op(decoder, order[i], bundle, late[i]);
 }
 
-/* Notes the registers of a block, and returns the most steps that it can take. */
-static size_t survey(Decoder *decoder, const Block *block)
+static size_t most_steps(const Program *program, const Block *block)
 {
-    const Program *program = decoder->code->program;
-    const Bundle *bundles = block_bundles(program, block);
-    size_t steps = 0;
+    const Op *const end = program->ops.at + block_end_op(program, block);
+    size_t steps = 1;
 
-    for (const Bundle *bundle = bundles; bundle < bundles + block->bundle_count; bundle++) {
-        const Op *ops = bundle_ops(program, bundle);
-
-        for (const Op *op = ops; op < ops + bundle->op_count; op++) {
-            steps += 2 + (bundle->op_count > 1 ? op_info(decoder->machine, op)->access_count : 0U);
-            ACCESS_EACH (access, decoder->machine, op)
-                regset_add(&decoder->touched, op_register(op, access));
-        }
-    }
+    for (const Op *op = program->ops.at + block_first_op(program, block); op < end; op++)
+        steps += 2U + op_info(program->machine, op)->access_count;
     return steps;
-}
-
-static uint32_t count_vector_steps(const Step *step, const Step *end)
-{
-    uint32_t count = 0;
-
-    for (; step < end; step++)
-        count += step->kind >= STEP_TRANSFER;
-    return count;
 }
 
 const Routine *code_decode(Code *code, BlockId id)
@@ -299,17 +314,20 @@ const Routine *code_decode(Code *code, BlockId id)
     const Program *program = code->program;
     const Block *block = &program->blocks.at[id];
     Decoder decoder = {.code = code, .machine = program->machine};
-    Step *const first = NEW_RAW(code->arena, Step, survey(&decoder, block) + 1);
+    Step *const first = NEW_RAW(code->arena, Step, most_steps(program, block));
     Routine *routine = NEW_RAW(code->arena, Routine, 1);
 
     decoder.next = first;
     for (BundleId i = block->first_bundle; i < block->first_bundle + block->bundle_count; i++) {
         const Bundle *bundle = &program->bundles.at[i];
+        const Op *ops = bundle_ops(program, bundle);
 
-        if (bundle->op_count == 1)
-            decode_op(&decoder, bundle_ops(program, bundle), i, false);
-        else
-            decode_bundle(&decoder, bundle_ops(program, bundle), bundle->op_count, i);
+        if (bundle->op_count == 1) {
+            note_registers(&decoder, ops, NULL);
+            decode_op(&decoder, ops, i, false);
+        } else {
+            decode_bundle(&decoder, ops, bundle->op_count, i);
+        }
     }
     const bool transfers =
         decoder.next > first && op_has(program->machine, decoder.next[-1].op, TRAIT_CONTROL);
@@ -318,7 +336,7 @@ const Routine *code_decode(Code *code, BlockId id)
                          decoder.next,
                          transfers ? decoder.next - 1 : NULL,
                          decoder.operations,
-                         count_vector_steps(first, decoder.next),
+                         decoder.vector_steps,
                          decoder.touched};
     return code->by_block[id] = routine;
 }

@@ -28,10 +28,13 @@ typedef struct Code {
     Plans *plans;
     Linker linker;
     const Routine **by_block;
+    RegSet scalars; /* The registers that scalar steps can use. */
 } Code;
 
 Code code_start(Arena *arena, const Program *program, Plans *plans, Linker linker);
 const Routine *code_decode(Code *code, BlockId id);
+/* The same without its vector work. It touches only `scalars`. */
+const Routine *code_outline(const Code *code, const Routine *whole);
 
 static inline const Routine *code_routine(Code *code, BlockId block)
 {

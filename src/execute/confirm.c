@@ -75,7 +75,7 @@ static void enter_region(Confirmer *confirmer, const Region *region)
     Scope *scope = &duel->scope;
     uint64_t passes = PASS_LIMIT, operations = 0;
 
-    recall_forget(duel->recall);
+    recall_forget(&duel->recall);
     scope->region = region;
     scope->registers = cpu->machine->stack_pointer;
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
@@ -94,6 +94,8 @@ static void enter_region(Confirmer *confirmer, const Region *region)
             passes += MIN(promised_trips(duel, i), (uint32_t)PROMISED_PASS_LIMIT);
         }
     }
+    scope->dead = regset_minus(regset_minus(scope->registers, duel->runner[BEFORE].code.scalars),
+                               duel->liveness->in[region->first[BEFORE]]);
     scope->operation_limit = passes * operations;
 }
 
@@ -153,10 +155,10 @@ static bool region_differs(Confirmer *confirmer, const Region *region)
     arena_reset(confirmer->routines);
     enter_region(confirmer, region);
     set_focus(&confirmer->search, region, 0);
-    const bool differs =
-        region_is_one_pass(region)
-            ? block_differs(confirmer, region)
-            : search_sweep(&confirmer->search, confirmer->routines, &confirmer->passes);
+    const bool differs = region_is_one_pass(region)
+                             ? block_differs(confirmer, region)
+                             : search_sweep(&confirmer->search, confirmer->routines,
+                                            region == &confirmer->joined, &confirmer->passes);
 
     set_focus(&confirmer->search, region, NONE);
     return differs;
@@ -200,7 +202,8 @@ static bool join_regions(const Pairing *pairing, uint32_t first, uint32_t last, 
 }
 
 /* A pipelined loop can have the same blocks as its original, which are then paired one to one but
- * are not in step. Returns the last of the neighbours with which the region agrees, or NONE. */
+ * are not in step. Returns the last of the neighbours with which the region agrees, or NONE.
+ * That overrules a difference that was seen, so these sweeps are thorough. */
 static uint32_t agrees_with_neighbours(Confirmer *confirmer, FunctionId function, uint32_t index)
 {
     const Pairing *pairing = confirmer->duel->pairing;

@@ -18,7 +18,7 @@ void cpu_start(Cpu *cpu, Arena *arena, const Machine *machine, Plans *plans, con
         .plans = plans,
         .bus = bus,
         .owner = owner,
-        .state_bytes = (ZERO_REG + 1) * CELL_BYTES,
+        .state_bytes = ZERO_REG * CELL_BYTES + ROW_BYTES,
         .sp = (Reg)regset_next(&machine->stack_pointer, 0),
         .sar = (Reg)regset_next(&machine->shift_amount, 0),
         .loop_begin = machine_state(machine, "LBEG"),
@@ -141,12 +141,12 @@ const char *fault_describe(Arena *arena, const Cpu *cpu)
 bool cpu_read(Cpu *cpu, const Step *step, uint32_t address, uint8_t *bytes, unsigned size)
 {
     while (size) {
-        const unsigned at = address % ROW_BYTES, part = MIN(size, ROW_BYTES - at);
-        const uint8_t *row = cpu->bus->row(cpu, step, address, low_bits(part) << at, false);
+        const unsigned part = MIN(size, ROW_BYTES - address % ROW_BYTES);
+        const uint8_t *from = cpu_reach(cpu, step, address, low_bits(part), false);
 
-        if (!row)
-            return cpu_fault(cpu, step, FAULT_UNMAPPED, address);
-        memcpy(bytes, row + at, part);
+        if (!from)
+            return cpu->lenient;
+        copy_bytes(bytes, from, part);
         address += part;
         bytes += part;
         size -= part;
@@ -157,21 +157,22 @@ bool cpu_read(Cpu *cpu, const Step *step, uint32_t address, uint8_t *bytes, unsi
 static bool write_in_row(Cpu *cpu, const Step *step, uint32_t address, const uint8_t *bytes,
                          uint64_t mask)
 {
-    const unsigned at = address % ROW_BYTES;
-
-    if (!(mask << at))
+    mask &= low_bits(ROW_BYTES - address % ROW_BYTES);
+    if (!mask)
         return true;
-    uint8_t *row = cpu->bus->row(cpu, step, address, mask << at, true);
+    uint8_t *to = cpu_reach(cpu, step, address, mask, true);
 
-    if (!row)
-        return cpu_fault(cpu, step, FAULT_UNMAPPED, address);
-    mask &= low_bits(ROW_BYTES - at);
-    if (!(mask & (mask + 1))) {
-        memcpy(row + at, bytes, (size_t)(64 - __builtin_clzll(mask)));
+    if (!to)
+        return cpu->lenient;
+    const unsigned first = (unsigned)__builtin_ctzll(mask);
+    const uint64_t run = mask >> first;
+
+    if (!(run & (run + 1))) {
+        copy_bytes(to + first, bytes + first, 64 - (unsigned)__builtin_clzll(run));
         return true;
     }
     for (; mask; mask &= mask - 1)
-        row[at + (unsigned)__builtin_ctzll(mask)] = bytes[__builtin_ctzll(mask)];
+        to[__builtin_ctzll(mask)] = bytes[__builtin_ctzll(mask)];
     return true;
 }
 

@@ -25,6 +25,7 @@ typedef enum StepKind {
     STEP_PAUSE = ACTION_COUNT, /* Stops before a barrier, for the caller to deal with it. */
     STEP_SAVE,                 /* Keeps a register's value for the later steps of its bundle. */
     STEP_COPY_WIDE,
+    STEP_ADVANCE,  /* Of a vector access, only what it does to its base. */
     STEP_TRANSFER, /* A vector access to memory. */
     STEP_FORMULA,  /* See values/. */
     STEP_HASH,     /* An opcode whose value is not published. */
@@ -67,13 +68,21 @@ typedef struct Bus {
      * it is unmapped. The pointer is good until the next call. */
     uint8_t *(*row)(Cpu *cpu, const Step *step, uint32_t address, uint64_t mask, bool write);
     void (*remark)(Cpu *cpu, const Step *step, Remark remark, uint32_t address);
+    bool merges_lanes; /* A gather's lanes in one row make one access. */
 } Bus;
+
+/* Lanes of a gather that are read together. */
+typedef struct Cluster {
+    uint64_t mask, lanes; /* A bit for each byte of the row, and for each lane. */
+    uint32_t address;     /* Of the first lane. */
+} Cluster;
 
 /* What a gather read, until it is drained. */
 typedef struct Gather {
-    uint32_t address[LANE_LIMIT];
+    Cluster cluster[LANE_LIMIT];
+    uint8_t place[LANE_LIMIT]; /* In its row. */
     uint32_t value[LANE_LIMIT];
-    uint8_t count, bytes;
+    uint8_t count, bytes; /* Of clusters, and of an element. */
 } Gather;
 
 typedef struct Window {
@@ -106,7 +115,6 @@ struct Cpu {
 
     /* A lenient core notes its first fault and goes on, and hashes what is not published. */
     bool lenient;
-    bool sketching;         /* Vector steps do nothing but advance their pointers. */
     bool anonymous_hashes;  /* Hashes leave out the opcode. */
     uint64_t hashed;        /* A bit, by hash, for each opcode that was hashed. */
     OpcodeId other_reading; /* Takes the less likely reading of its undocumented part. */
@@ -141,6 +149,20 @@ const char *fault_describe(Arena *arena, const Cpu *cpu);
 bool cpu_read(Cpu *cpu, const Step *step, uint32_t address, uint8_t *bytes, unsigned size);
 bool cpu_write(Cpu *cpu, const Step *step, uint32_t address, const uint8_t *bytes, uint64_t mask);
 
+/* The bytes of an access within one row, from its address on. After a fault it is NULL, and
+ * execution goes on only if the core is lenient. */
+static inline uint8_t *cpu_reach(Cpu *cpu, const Step *step, uint32_t address, uint64_t mask,
+                                 bool write)
+{
+    const unsigned at = address % ROW_BYTES;
+    uint8_t *row = cpu->bus->row(cpu, step, address, mask << at, write);
+
+    if (row)
+        return row + at;
+    cpu_fault(cpu, step, FAULT_UNMAPPED, address);
+    return NULL;
+}
+
 static inline uint32_t cell_word(const uint8_t *cells, unsigned reg)
 {
     return get32(cells + (size_t)reg * CELL_BYTES);
@@ -159,17 +181,6 @@ static inline void cpu_set_word(Cpu *cpu, unsigned reg, uint32_t value)
 static inline uint8_t *cpu_register(const Cpu *cpu, unsigned reg)
 {
     return cpu->now + cpu->offset[reg];
-}
-
-/* The usual sizes are copied without a call. The two may not overlap. */
-static inline void copy_register(uint8_t *to, const uint8_t *from, unsigned size)
-{
-    if (size == ROW_BYTES)
-        memcpy(to, from, ROW_BYTES);
-    else if (size == sizeof(uint32_t))
-        memcpy(to, from, sizeof(uint32_t));
-    else
-        memcpy(to, from, size);
 }
 
 /* Only a strict core cares. */

@@ -52,13 +52,22 @@ static inline uint32_t multiply(int n, uint32_t a, uint32_t b)
     return n > 1 ? (a & 0xffff) * (b & 0xffff) : a * b;
 }
 
-static uint32_t divide(const Step *step, uint32_t a, uint32_t b)
+static inline uint64_t multiply_high(bool is_signed, uint32_t a, uint32_t b)
+{
+    return (uint64_t)widened(a, is_signed) * (uint64_t)widened(b, is_signed) >> 32;
+}
+
+static bool divide(Cpu *cpu, const Step *step, uint32_t a, uint32_t b)
 {
     const int64_t dividend = widened(a, step->n < 0), divisor = widened(b, step->n < 0);
+    int64_t result = dividend;
 
-    if (!divisor)
-        return a;
-    return (uint32_t)(step->kind == ACTION_QUOTIENT ? dividend / divisor : dividend % divisor);
+    if (divisor)
+        result = step->kind == ACTION_QUOTIENT ? dividend / divisor : dividend % divisor;
+    else if (!cpu_fault(cpu, step, FAULT_DIVIDE, 0))
+        return false;
+    cpu_set_word(cpu, step->d, (uint32_t)result);
+    return true;
 }
 
 static uint32_t leading_bits(uint32_t a, bool of_sign)
@@ -116,159 +125,117 @@ static bool access_misaligned(Cpu *cpu, const Step *step, uint32_t address, uint
     return read;
 }
 
-static inline bool access(Cpu *cpu, const Step *step, uint32_t address, uint32_t *value, bool write)
+SPECIALISED bool access(Cpu *cpu, const Step *step, uint32_t address, uint32_t *value, bool write)
 {
-    const unsigned size = step->size, at = address % ROW_BYTES;
+    const unsigned size = step->size;
 
     if (address & (size - 1))
         return access_misaligned(cpu, step, address, value);
-    uint8_t *row = cpu->bus->row(cpu, step, address, ((UINT64_C(1) << size) - 1) << at, write);
+    uint8_t *bytes = cpu_reach(cpu, step, address, (1U << size) - 1, write);
 
-    if (!row)
-        return cpu_fault(cpu, step, FAULT_UNMAPPED, address);
-    if (size == 4 && write)
-        put32(row + at, *value);
-    else if (size == 4)
-        *value = get32(row + at);
-    else if (write)
-        put_bytes(row + at, size, *value);
+    if (!bytes)
+        return cpu->lenient;
+    if (write)
+        put_element(bytes, size, *value);
     else
-        *value = (uint32_t)get_bytes(row + at, size);
+        *value = get_element(bytes, size);
     return true;
+}
+
+/* X(action, value): those that do nothing but write a value to d. */
+#define PURE_ACTIONS(X)                                                                            \
+    X(COPY, a)                                                                                     \
+    X(ADD, (uint32_t)step->n *a + b)                                                               \
+    X(SUB, (uint32_t)step->n *a - b)                                                               \
+    X(NEG, 0 - a)                                                                                  \
+    X(ABS, a >> 31 ? 0 - a : a)                                                                    \
+    X(AND, a &(b ^ step->extra))                                                                   \
+    X(OR, a | (b ^ step->extra))                                                                   \
+    X(XOR, a ^ b ^ step->extra)                                                                    \
+    X(ALL, pack_booleans(in, step->a, step->size) == low_bits(step->size))                         \
+    X(ANY, pack_booleans(in, step->a, step->size) != 0)                                            \
+    X(SHIFT_LEFT, (uint64_t)a << b % 64)                                                           \
+    X(SHIFT_RIGHT, (uint64_t)a >> b % 64)                                                          \
+    X(SHIFT_SIGNED, widened(a, true) >> b % 64)                                                    \
+    X(FUNNEL, ((uint64_t)a << 32 | b) >> cell_word(in, cpu->sar) % 64)                             \
+    X(SAR_RIGHT, (uint32_t)step->n *a % 32)                                                        \
+    X(SAR_LEFT, 32 - (uint32_t)step->n * a % 32)                                                   \
+    X(EXTRACT, (a >> b % 32) & step->extra)                                                        \
+    X(SHIFT_IN, cell_word(in, step->d) << 16 | (a & 0xffff))                                       \
+    X(MOVE_IF, holds(step->condition, b, 0) ? a : cell_word(in, step->d))                          \
+    X(SET_IF, holds(step->condition, a, b))                                                        \
+    X(PICK, holds(step->condition, a, b) ? a : b)                                                  \
+    X(MULTIPLY, multiply(step->n, a, b))                                                           \
+    X(MULTIPLY_HIGH, multiply_high(step->n < 0, a, b))                                             \
+    X(LEADING_BITS, leading_bits(a, step->n < 0))                                                  \
+    X(SIGN_EXTEND, sign_extended(a, b % 32 + 1))                                                   \
+    X(CLAMP, clamp(a, b))
+
+#define PURE_CASE(action, value)                                                                   \
+    case ACTION_##action:                                                                          \
+        put32(now + (size_t)step->d * CELL_BYTES, (uint32_t)(value));                              \
+        return true;
+
+SPECIALISED bool load(Cpu *cpu, const Step *step, uint32_t address)
+{
+    uint32_t value = 0;
+
+    if (!access(cpu, step, address, &value, false))
+        return false;
+    cpu_set_word(cpu, step->d,
+                 step->n < 0 ? (uint32_t)sign_extended(value, 8U * step->size) : value);
+    return true;
+}
+
+/* Returns whether execution goes on. */
+SPECIALISED bool execute_step(Cpu *cpu, uint8_t *now, const Step *step)
+{
+    const uint8_t *in = step->reads_saved ? cpu->saved : now;
+    const uint32_t a = cell_word(in, step->a) + step->a_plus;
+    const uint32_t b = cell_word(in, step->b) + step->b_plus;
+
+    switch (step->kind) {
+        PURE_ACTIONS(PURE_CASE)
+    case ACTION_QUOTIENT:
+    case ACTION_REMAINDER:
+        return divide(cpu, step, a, b);
+    case ACTION_LOAD:
+        return load(cpu, step, a + b);
+    case ACTION_STORE:
+        return access(cpu, step, a + b, &(uint32_t){cell_word(in, step->d)}, true);
+    case ACTION_READ_STATE:
+    case ACTION_WRITE_STATE:
+    case ACTION_SWAP_STATE:
+        move_state(cpu, step, in);
+        return true;
+    case ACTION_BRANCH:
+    case ACTION_JUMP:
+    case ACTION_CALL:
+    case ACTION_RETURN:
+    case ACTION_LOOP:
+        cpu->left = a;
+        cpu->right = b;
+        cpu->taken = holds(step->condition, a, b);
+        return true;
+    case ACTION_ENTER:
+        cpu_enter(cpu, step);
+        return true;
+    case STEP_PAUSE:
+        return false;
+    case STEP_SAVE:
+        copy_bytes(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d),
+                   cpu->size[step->d]);
+        return true;
+    default:
+        return execute_vector(cpu, step);
+    }
 }
 
 const Step *cpu_execute(Cpu *cpu, const Step *step, const Step *end)
 {
     uint8_t *const now = cpu->now;
 
-    for (; step < end; step++) {
-        const uint8_t *in = step->reads_saved ? cpu->saved : now;
-        const uint32_t a = cell_word(in, step->a) + step->a_plus;
-        const uint32_t b = cell_word(in, step->b) + step->b_plus;
-        uint32_t d = 0;
-
-        /* A case that breaks writes d. */
-        switch (step->kind) {
-        case ACTION_COPY:
-            d = a;
-            break;
-        case ACTION_ADD:
-            d = (uint32_t)step->n * a + b;
-            break;
-        case ACTION_SUB:
-            d = (uint32_t)step->n * a - b;
-            break;
-        case ACTION_NEG:
-            d = 0 - a;
-            break;
-        case ACTION_ABS:
-            d = a >> 31 ? 0 - a : a;
-            break;
-        case ACTION_AND:
-            d = a & (b ^ step->extra);
-            break;
-        case ACTION_OR:
-            d = a | (b ^ step->extra);
-            break;
-        case ACTION_XOR:
-            d = a ^ b ^ step->extra;
-            break;
-        case ACTION_ALL:
-            d = pack_booleans(in, step->a, step->size) == low_bits(step->size);
-            break;
-        case ACTION_ANY:
-            d = pack_booleans(in, step->a, step->size) != 0;
-            break;
-        case ACTION_SHIFT_LEFT:
-            d = (uint32_t)((uint64_t)a << b % 64);
-            break;
-        case ACTION_SHIFT_RIGHT:
-            d = (uint32_t)((uint64_t)a >> b % 64);
-            break;
-        case ACTION_SHIFT_SIGNED:
-            d = (uint32_t)(widened(a, true) >> b % 64);
-            break;
-        case ACTION_FUNNEL:
-            d = (uint32_t)(((uint64_t)a << 32 | b) >> cell_word(in, cpu->sar) % 64);
-            break;
-        case ACTION_SAR_RIGHT:
-            d = (uint32_t)step->n * a % 32;
-            break;
-        case ACTION_SAR_LEFT:
-            d = 32 - (uint32_t)step->n * a % 32;
-            break;
-        case ACTION_EXTRACT:
-            d = a >> b % 32 & step->extra;
-            break;
-        case ACTION_SHIFT_IN:
-            d = cell_word(in, step->d) << 16 | (a & 0xffff);
-            break;
-        case ACTION_MOVE_IF:
-            d = holds(step->condition, b, 0) ? a : cell_word(in, step->d);
-            break;
-        case ACTION_SET_IF:
-            d = holds(step->condition, a, b);
-            break;
-        case ACTION_PICK:
-            d = holds(step->condition, a, b) ? a : b;
-            break;
-        case ACTION_MULTIPLY:
-            d = multiply(step->n, a, b);
-            break;
-        case ACTION_MULTIPLY_HIGH:
-            d = (uint32_t)((uint64_t)widened(a, step->n < 0) * (uint64_t)widened(b, step->n < 0) >>
-                           32);
-            break;
-        case ACTION_QUOTIENT:
-        case ACTION_REMAINDER:
-            if (!b && !cpu_fault(cpu, step, FAULT_DIVIDE, 0))
-                return step;
-            d = divide(step, a, b);
-            break;
-        case ACTION_LEADING_BITS:
-            d = leading_bits(a, step->n < 0);
-            break;
-        case ACTION_SIGN_EXTEND:
-            d = (uint32_t)sign_extended(a, b % 32 + 1);
-            break;
-        case ACTION_CLAMP:
-            d = clamp(a, b);
-            break;
-        case ACTION_LOAD:
-            if (!access(cpu, step, a + b, &d, false))
-                return step;
-            d = step->n < 0 ? (uint32_t)sign_extended(d, 8U * step->size) : d;
-            break;
-        case ACTION_STORE:
-            d = cell_word(in, step->d);
-            if (!access(cpu, step, a + b, &d, true))
-                return step;
-            continue;
-        case ACTION_READ_STATE:
-        case ACTION_WRITE_STATE:
-        case ACTION_SWAP_STATE:
-            move_state(cpu, step, in);
-            continue;
-        case ACTION_BRANCH:
-        case ACTION_JUMP:
-        case ACTION_CALL:
-        case ACTION_RETURN:
-        case ACTION_LOOP:
-            cpu->left = a;
-            cpu->right = b;
-            cpu->taken = holds(step->condition, a, b);
-            continue;
-        case ACTION_ENTER:
-            cpu_enter(cpu, step);
-            continue;
-        case STEP_PAUSE:
-            return step;
-        default:
-            if (!execute_vector(cpu, step))
-                return step;
-            continue;
-        }
-        put32(now + (size_t)step->d * CELL_BYTES, d);
-    }
-    return end;
+    while (step < end && execute_step(cpu, now, step))
+        step++;
+    return step;
 }

@@ -4,9 +4,11 @@ libcore_la_SOURCES += \
 	src/execute/confirm.c src/execute/confirm.h \
 	src/execute/cpu.c src/execute/cpu.h \
 	src/execute/image.c src/execute/image.h \
+	src/execute/indexed.c \
 	src/execute/interpreter.c \
+	src/execute/outline.c \
 	src/execute/ram.c src/execute/ram.h \
-	src/execute/recall.c src/execute/recall.h \
+	src/execute/recall.h \
 	src/execute/run.c src/execute/run.h \
 	src/execute/run/clock.c src/execute/run/clock.h \
 	src/execute/run/environment.c \
@@ -16,7 +18,7 @@ libcore_la_SOURCES += \
 	src/execute/run/setup.c \
 	src/execute/run/simulator.c src/execute/run/simulator.h \
 	src/execute/run/tracing.c \
-	src/execute/transfer.c \
+	src/execute/transfer.c src/execute/transfer.h \
 	src/execute/transfer_plan.c src/execute/transfer_plan.h \
 	src/execute/trial/compare.c \
 	src/execute/trial/duel.c src/execute/trial/duel.h \
@@ -29,6 +31,7 @@ libcore_la_SOURCES += \
 	src/execute/trial/runner.c \
 	src/execute/trial/sandbox.c src/execute/trial/sandbox.h \
 	src/execute/trial/search.h \
+	src/execute/trial/seeding.c \
 	src/execute/trial/slice.c \
 	src/execute/trial/steer.c \
 	src/execute/trial/sweep.c \

@@ -71,7 +71,7 @@ static void copy_wide(Cpu *cpu, const Step *step)
     const uint8_t *const from = step_input(cpu, step, step->a);
 
     if (to != from)
-        copy_register(to, from, size);
+        copy_bytes(to, from, size);
     if (size < cpu->size[step->d])
         memset(to + size, 0, cpu->size[step->d] - size);
     cpu_set_interim(cpu, step->d, regset_has(&cpu->interim, step->a));
@@ -91,15 +91,8 @@ static bool exposes_interim(const Cpu *cpu, const Step *step)
 
 bool execute_vector(Cpu *cpu, const Step *step)
 {
-    if (step->kind == STEP_SAVE) {
-        if (!cpu->sketching || cpu->size[step->d] <= CELL_BYTES)
-            copy_register(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d),
-                          cpu->size[step->d]);
-        return true;
-    }
-    if (cpu->sketching) {
-        if (step->kind == STEP_TRANSFER)
-            step_advance_base(cpu, step, step_addressing(cpu, step));
+    if (step->kind == STEP_ADVANCE) {
+        step_advance_base(cpu, step, step_addressing(cpu, step));
         return true;
     }
     if (step->kind == STEP_COPY_WIDE) {

@@ -30,16 +30,22 @@ enum { OTHER_FILL = 0x5b };
 /* For a step whose result is in part undocumented. */
 bool takes_other_reading(Cpu *cpu, const Step *step);
 
-/* An immediate, a label or a register of one word. */
+/* An immediate or a label. */
+static inline uint32_t step_immediate(const Opcode *info, const Step *step, unsigned operand)
+{
+    const unsigned index = info->operand[operand].immediate;
+
+    return (uint32_t)step->op->imm[index] + (index + 1 == info->immediate_count ? step->extra : 0);
+}
+
+/* One of those, or an `a` register. */
 static inline uint32_t step_operand(const Cpu *cpu, const Step *step, unsigned operand)
 {
     const Opcode *info = op_info(cpu->machine, step->op);
 
-    if (info->operand[operand].kind == OPERAND_REGISTER)
-        return get32(step_input(cpu, step, step->op->reg[operand]));
-    const unsigned index = info->operand[operand].immediate;
-
-    return (uint32_t)step->op->imm[index] + (index + 1 == info->immediate_count ? step->extra : 0);
+    return info->operand[operand].kind == OPERAND_REGISTER
+               ? cell_word(step_cells(cpu, step), step->op->reg[operand])
+               : step_immediate(info, step, operand);
 }
 
 /* What an access does with its base register. */

@@ -49,7 +49,7 @@ const Wiring *wiring_compile(Arena *arena, const Machine *machine, OpcodeId opco
     for (uint8_t i = 0; i < info->operand_count; i++)
         if (info->operand[i].kind != OPERAND_REGISTER)
             wiring.input[wiring.input_count++] =
-                (Wire){.port = i, .operand = i, .immediate = true, .bytes = sizeof(uint32_t)};
+                (Wire){.port = i, .operand = i, .bytes = sizeof(uint32_t)};
     add_registers(&wiring, machine, opcode);
     wiring.question_bytes = lay_out(wiring.input, wiring.input_count, CELL_BYTES);
     wiring.frame_bytes =
@@ -62,33 +62,35 @@ static unsigned wire_register(const Step *step, const Wire *wire)
     return (unsigned)step->op->reg[wire->operand] + wire->offset;
 }
 
-/* Fills in the question, and returns a hash of the ends of its inputs. */
+/* Returns a sample of the input, to hash. */
+static inline uint64_t copy_input(const Cpu *cpu, const Step *step, const Wire *wire, uint8_t *to)
+{
+    const uint8_t *from = step_input(cpu, step, wire_register(step, wire));
+    const size_t last_cell = (wire->bytes - 1U) / CELL_BYTES * (size_t)CELL_BYTES;
+
+    if (wire->bytes == ROW_BYTES) {
+        memcpy(to, from, ROW_BYTES);
+        return get64(from) + 3 * get64(from + ROW_BYTES - CELL_BYTES);
+    }
+    if (wire->bytes == sizeof(uint32_t)) {
+        put64(to, step_operand(cpu, step, wire->operand));
+    } else {
+        put64(to + last_cell, 0);
+        copy_bytes(to, from, wire->bytes);
+    }
+    return get64(to) + 3 * get64(to + last_cell);
+}
+
+/* Fills in the question, and returns its hash. */
 static uint64_t ask(Cpu *cpu, const Step *step, const Wiring *wiring, uint8_t *frame)
 {
     const uint64_t fill = wiring->open && takes_other_reading(cpu, step) ? OTHER_FILL : 0;
     uint64_t hash = (uint64_t)step->op->opcode << 8 | fill;
 
     put64(frame, hash);
-    for (const Wire *wire = wiring->input; wire < wiring->input + wiring->input_count; wire++) {
-        uint8_t *const to = frame + wire->at;
-
-        if (wire->bytes > CELL_BYTES) {
-            const uint8_t *from = step_input(cpu, step, wire_register(step, wire));
-
-            put64(to + (wire->bytes - 1U) / CELL_BYTES * (size_t)CELL_BYTES, 0);
-            copy_register(to, from, wire->bytes);
-            hash += get64(from) + 3 * get64(from + wire->bytes - CELL_BYTES);
-        } else {
-            const uint8_t *from = step_input(cpu, step, wire_register(step, wire));
-            const uint64_t word = wire->immediate ? step_operand(cpu, step, wire->operand)
-                                  : wire->bytes < CELL_BYTES ? get32(from)
-                                                             : get64(from);
-
-            put64(to, word);
-            hash += word;
-        }
-        hash *= UINT64_C(0x9e3779b97f4a7c15);
-    }
+    for (const Wire *wire = wiring->input, *end = wire + wiring->input_count; wire < end; wire++)
+        hash =
+            (hash + copy_input(cpu, step, wire, frame + wire->at)) * UINT64_C(0x9e3779b97f4a7c15);
     return hash;
 }
 
@@ -97,9 +99,10 @@ static void answer(const Wiring *wiring, uint8_t *frame)
     ValuePorts ports;
 
     ports.fill = frame[0];
-    for (const Wire *wire = wiring->input; wire < wiring->input + wiring->input_count; wire++)
+    for (const Wire *wire = wiring->input, *end = wire + wiring->input_count; wire < end; wire++)
         ports.in[wire->port] = frame + wire->at;
-    for (const Wire *wire = wiring->result; wire < wiring->result + wiring->result_count; wire++) {
+    for (const Wire *wire = wiring->result, *end = wire + wiring->result_count; wire < end;
+         wire++) {
         ports.out[wire->port] = frame + wire->at;
         put64(frame + wire->at, 0);
     }
@@ -114,7 +117,8 @@ static bool write_results(Cpu *cpu, const Step *step, const Wiring *wiring, cons
         return execute_hash(cpu, step);
     if (wiring->inferred)
         cpu->bus->remark(cpu, step, REMARK_INFERRED, 0);
-    for (const Wire *wire = wiring->result; wire < wiring->result + wiring->result_count; wire++) {
+    for (const Wire *wire = wiring->result, *end = wire + wiring->result_count; wire < end;
+         wire++) {
         const unsigned reg = wire_register(step, wire);
         uint8_t *bytes = cpu_register(cpu, reg);
 
@@ -122,7 +126,7 @@ static bool write_results(Cpu *cpu, const Step *step, const Wiring *wiring, cons
             put64(bytes, get64(bytes) | get64(frame + wire->at));
             continue;
         }
-        copy_register(bytes, frame + wire->at, wire->bytes);
+        copy_bytes(bytes, frame + wire->at, wire->bytes);
         cpu_set_interim(cpu, reg, status == VALUE_INTERIM);
     }
     return true;

@@ -9,7 +9,7 @@
 typedef struct Wire {
     uint8_t port;
     uint8_t operand, offset; /* As in an Access. */
-    bool immediate, sticky;
+    bool sticky;
     uint16_t at, bytes; /* In the frame. */
 } Wire;
 

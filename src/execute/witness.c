@@ -180,7 +180,7 @@ static void write_down(Input *explicit, const Input *input, Key key)
 static Input spell_out(const Duel *duel, const Input *input)
 {
     const Cpu *cpu = &duel->runner[BEFORE].cpu;
-    Input explicit = {.arena = duel->scratch, .style = STYLE_ZERO};
+    Input explicit = {.arena = duel->scratch, .style = STYLE_ZERO, .upper_style = STYLE_ZERO};
 
     REGSET_EACH (reg, &duel->scope.registers)
         for (unsigned word = 0; word < cpu->size[reg] / sizeof(uint32_t); word++)
@@ -188,9 +188,9 @@ static Input spell_out(const Duel *duel, const Input *input)
     for (uint32_t i = 0; i < duel->sandbox.rows.count; i++) {
         const Row *row = &duel->sandbox.rows.at[i];
 
-        for (unsigned words = row->known & ~row->constant; words; words &= words - 1)
-            write_down(&explicit, input,
-                       key_make(KEY_MEMORY, row->address + 4U * (unsigned)__builtin_ctz(words), 0));
+        for (unsigned at = 0; at < ROW_BYTES; at += sizeof(uint32_t))
+            if ((row->known & ~row->constant) >> at & 1)
+                write_down(&explicit, input, key_make(KEY_MEMORY, row->address + at, 0));
     }
     for (uint32_t call = 1; call <= duel->unknown_calls; call++)
         for (unsigned reg = FIRST_ARGUMENT; reg < AR_LIMIT; reg += WINDOW_REGISTERS)
@@ -209,7 +209,7 @@ static bool replays(Duel *duel, const Input *input)
 static void shrink(Duel *duel, Input *input)
 {
     const uint64_t limit = duel->work + SHRINK_WORK_LIMIT;
-    Input trial = {.arena = duel->scratch, .style = STYLE_ZERO};
+    Input trial = {.arena = duel->scratch, .style = STYLE_ZERO, .upper_style = STYLE_ZERO};
 
     VEC_RESERVE(duel->scratch, trial.settings, input->settings.count + 1);
     for (uint32_t run = input->settings.count; run; run /= 2) {

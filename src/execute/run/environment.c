@@ -116,7 +116,7 @@ static void take_remark(Cpu *cpu, const Step *step, Remark remark, uint32_t addr
 
 const Bus *host_bus(void)
 {
-    static const Bus bus = {reach_row, take_remark};
+    static const Bus bus = {reach_row, take_remark, .merges_lanes = false};
 
     return &bus;
 }

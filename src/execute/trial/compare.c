@@ -128,6 +128,9 @@ static bool is_dead_after(Duel *duel, unsigned reg)
 
     if (after->pause != PAUSE_EXIT || duel->scope.any_exit)
         return false;
+    /* The answer is dear, and such a trial shows nothing either way. */
+    if (!duel_is_telling(duel))
+        return false;
     if (!liveness->in)
         *liveness = liveness_compute(duel->arena, after->program);
     const RegSet forgotten =
@@ -143,12 +146,12 @@ static bool registers_agree(Duel *duel)
     const RegSet live = regset_and(visible_registers(duel), duel->scope.registers);
 
     REGSET_EACH (reg, &live) {
+        if (duel->sketching && reg >= AR_LIMIT)
+            break;
         const bool same = reg < AR_LIMIT ? cpu_word(before, reg) == cpu_word(after, reg)
                                          : !memcmp(cpu_register(before, reg),
                                                    cpu_register(after, reg), before->size[reg]);
 
-        if (before->sketching && reg >= AR_LIMIT)
-            break;
         if (!same && !is_dead_after(duel, reg))
             return differ(duel, MISMATCH_REGISTER, reg);
     }
@@ -162,7 +165,7 @@ bool states_agree(Duel *duel)
 
     if (!registers_agree(duel))
         return false;
-    if (duel->sandbox.touched.count == 0 || duel->runner[BEFORE].cpu.sketching)
+    if (duel->sandbox.touched.count == 0 || duel->sketching)
         return true;
     if (sandbox_unequal(&duel->sandbox, &mismatch->where, mismatch->value)) {
         mismatch->kind = MISMATCH_BYTE;
@@ -170,7 +173,7 @@ bool states_agree(Duel *duel)
     }
     if (sandbox_new_read(&duel->sandbox, &address))
         return differ(duel, MISMATCH_READ, address);
-    if (duel->runner[AFTER].stale_drain && !duel->runner[BEFORE].stale_drain)
+    if (duel->runner[AFTER].guest.stale_drain && !duel->runner[BEFORE].guest.stale_drain)
         return differ(duel, MISMATCH_GATHER, 0);
     return order_agrees(duel);
 }

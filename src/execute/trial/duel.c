@@ -2,39 +2,17 @@
 
 #include "execute/vector.h"
 
-enum { INHERITED_LOOP_COUNTS = 4, TRIAL_OVERHEAD = 16 };
-
-static uint8_t *reach_row(Cpu *cpu, const Step *step, uint32_t address, uint64_t mask, bool write)
-{
-    const Runner *runner = cpu->owner;
-    Touch *touch = sandbox_next_touch(&runner->duel->sandbox, runner->side);
-
-    touch->moment = (Moment){runner->path.count - 1, step};
-    touch->mask = mask;
-    touch->address = address;
-    touch->sp = cpu_word(cpu, cpu->sp);
-    touch->write = write;
-    return sandbox_access(&runner->duel->sandbox, runner->side, touch);
-}
-
-static void take_remark(Cpu *cpu, const Step *step, Remark remark, uint32_t address)
-{
-    (void)address;
-    if (remark == REMARK_STALE_GATHER)
-        ((Runner *)cpu->owner)->stale_drain = step;
-}
+enum { TRIAL_OVERHEAD = 16 };
 
 Duel *duel_create(Arena *arena, const Pairing *pairing, const Liveness *liveness,
                   const Linker linker[SIDE_COUNT])
 {
-    static const Bus bus = {reach_row, take_remark};
     const Machine *machine = pairing->program[BEFORE]->machine;
     Plans *plans = plans_create(arena, machine);
     Duel *duel = NEW(arena, Duel, 1);
 
-    duel->arena = duel->sandbox.arena = arena;
+    duel->arena = duel->sandbox.arena = duel->recall.arena = arena;
     duel->scratch = arena_child(arena);
-    duel->recall = recall_create(arena);
     duel->pairing = pairing;
     duel->liveness = liveness;
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
@@ -44,9 +22,10 @@ Duel *duel_create(Arena *arena, const Pairing *pairing, const Liveness *liveness
         runner->side = side;
         runner->program = pairing->program[side];
         runner->code = code_start(arena, runner->program, plans, linker[side]);
-        cpu_start(&runner->cpu, arena, machine, plans, &bus, runner);
+        runner->guest = (Guest){.sandbox = &duel->sandbox, .side = side};
+        cpu_start(&runner->cpu, arena, machine, plans, sandbox_bus(), &runner->guest);
         runner->cpu.lenient = true;
-        runner->cpu.recall = duel->recall;
+        runner->cpu.recall = &duel->recall;
     }
     return duel;
 }
@@ -58,53 +37,14 @@ void duel_begin_function(Duel *duel, FunctionId function)
     duel->promises = promises_of(duel->scratch, duel->pairing->program[BEFORE], function);
 }
 
-uint32_t duel_register_word(const Duel *duel, const Input *input, unsigned reg, unsigned word)
-{
-    const Cpu *cpu = &duel->runner[BEFORE].cpu;
-    const uint32_t value = input_value(input, key_make(KEY_REGISTER, reg, word));
-
-    if (reg < AR_LIMIT && (duel->scope.region || reg > cpu->sp))
-        return value;
-    if (reg < AR_LIMIT)
-        return reg == cpu->sp ? cpu->machine->stack_top : RETURN_ADDRESS;
-    if (cpu->size[reg] > CELL_BYTES)
-        return value;
-    /* Most styles draw aligned words, but in these registers the low bits matter most. */
-    const uint32_t bits = value ^ value >> 2;
-
-    if (reg == cpu->loop_count)
-        return duel->scope.region && !word ? bits % INHERITED_LOOP_COUNTS : 0;
-    if (reg == cpu->sar)
-        return word ? 0 : bits % 32;
-    return register_file(cpu->machine, reg) == FILE_BR ? bits & 1 : bits;
-}
-
-static void seed_register(Duel *duel, const Input *input, unsigned reg)
-{
-    const Cpu *before = &duel->runner[BEFORE].cpu;
-    const unsigned size = before->size[reg];
-    uint8_t *bytes = cpu_register(before, reg), *twin = cpu_register(&duel->runner[AFTER].cpu, reg);
-
-    if (size <= CELL_BYTES) {
-        for (unsigned at = 0; at < size; at += sizeof(uint32_t))
-            put32(bytes + at, duel_register_word(duel, input, reg, at / sizeof(uint32_t)));
-        memcpy(twin, bytes, CELL_BYTES);
-    } else if (!before->sketching) {
-        input_fill(input, key_make(KEY_REGISTER, reg, 0), key_make(0, 0, 1), bytes, size);
-        memcpy(twin, bytes, size);
-    }
-}
-
 static void start(Duel *duel, const Input *input, uint32_t visit_limit)
 {
-    REGSET_EACH (reg, &duel->scope.registers)
-        seed_register(duel, input, reg);
+    seed_registers(duel, input);
     sandbox_start(&duel->sandbox, input);
     duel->visit_limit = visit_limit;
     duel->unknown_calls = duel->swap_count = 0;
     duel->work += TRIAL_OVERHEAD;
     runner_start(&duel->runner[BEFORE]);
-    runner_start(&duel->runner[AFTER]);
 }
 
 /* Whatever a barrier lets happen may change memory. A whole function does without that, so that
@@ -170,6 +110,7 @@ Verdict duel_run(Duel *duel, const Input *input, uint32_t visit_limit)
     Runner *before = &duel->runner[BEFORE], *after = &duel->runner[AFTER];
 
     start(duel, input, visit_limit);
+    runner_start(after);
     for (;;) {
         const Verdict verdict = meet(duel);
 
@@ -184,10 +125,15 @@ Verdict duel_run(Duel *duel, const Input *input, uint32_t visit_limit)
     }
 }
 
-bool duel_proves_difference(Duel *duel, Verdict verdict)
+bool duel_is_telling(const Duel *duel)
+{
+    return !duel->runner[BEFORE].cpu.fault && !duel->sketching && promises_kept(duel);
+}
+
+bool duel_proves_difference(const Duel *duel, Verdict verdict)
 {
     const Cpu *before = &duel->runner[BEFORE].cpu, *after = &duel->runner[AFTER].cpu;
 
-    return verdict == VERDICT_DIFFERENT && !before->fault && !before->sketching &&
-           (!before->anonymous_hashes || before->hashed == after->hashed) && promises_kept(duel);
+    return verdict == VERDICT_DIFFERENT &&
+           (!before->anonymous_hashes || before->hashed == after->hashed) && duel_is_telling(duel);
 }

@@ -36,6 +36,7 @@ typedef struct Runner {
     Unit *unit; /* NULL unless the programs are linked. */
     Code code;
     Cpu cpu;
+    Guest guest;
     VEC(Visit) path;
     VEC(BlockId) returns;
     const Routine *routine;
@@ -47,7 +48,6 @@ typedef struct Runner {
     uint32_t loop_count;
     uint64_t operations;
     Moment fault;
-    const Step *stale_drain;
 } Runner;
 
 /* A region is run from any state, with symbols that stand for themselves. A function is run with
@@ -57,6 +57,7 @@ typedef struct Scope {
     const Region *region; /* NULL for the whole function. */
     BlockId entry[SIDE_COUNT];
     RegSet registers; /* Those that either side touches. */
+    RegSet dead;      /* Vector-side ones among them that BEFORE has no use for at the entry. */
     uint64_t operation_limit;
     bool any_exit; /* Compare what is live on any way out, not only on the one taken. */
 } Scope;
@@ -92,6 +93,17 @@ typedef struct Promises {
     bool has_trips;
 } Promises;
 
+/* The small registers as last drawn, since steering makes many trials from one seed. */
+typedef struct Seeding {
+    uint64_t seed;
+    Style style;
+    RegSet registers, wide;
+    unsigned count;
+    Reg reg[REG_LIMIT];
+    uint64_t cell[REG_LIMIT];
+    uint8_t *junk; /* A state for the dead registers; made when it is first needed. */
+} Seeding;
+
 enum { SWAP_LIMIT = 16 };
 
 struct Duel {
@@ -104,7 +116,9 @@ struct Duel {
     Promises promises;
     Runner runner[SIDE_COUNT];
     Sandbox sandbox;
-    Recall *recall;
+    Recall recall;
+    bool sketching; /* The routines are outlines, and only `a` registers are compared. */
+    Seeding seeding;
     uint32_t visit_limit, unknown_calls;
     uint64_t work; /* The effort of all trials so far. */
     Swap swaps[SWAP_LIMIT];
@@ -125,12 +139,11 @@ void duel_begin_function(Duel *duel, FunctionId function);
 Verdict duel_run(Duel *duel, const Input *input, uint32_t visit_limit);
 /* Runs BEFORE alone, for its path and its accesses. */
 void duel_probe(Duel *duel, const Input *input, uint32_t visit_limit);
-/* Whether the last run found a difference in a state where the original does not fault and every
+/* Whether the last run was in full, from a state where the original does not fault and every
  * promise is kept. */
-bool duel_proves_difference(Duel *duel, Verdict verdict);
+bool duel_is_telling(const Duel *duel);
+bool duel_proves_difference(const Duel *duel, Verdict verdict);
 Difference duel_describe(Duel *duel);
-/* What a word of a register starts as: the input's value, made fit for the register. */
-uint32_t duel_register_word(const Duel *duel, const Input *input, unsigned reg, unsigned word);
 
 static inline Visit *runner_visit(const Runner *runner)
 {
@@ -142,6 +155,12 @@ static inline bool region_is_one_pass(const Region *region)
 {
     return region->count[BEFORE] == 1 && region->count[AFTER] == 1;
 }
+
+/* seeding.c */
+/* What a word of a register starts as: the input's value, made fit for the register. */
+uint32_t duel_register_word(const Duel *duel, const Input *input, unsigned reg, unsigned word);
+/* Gives the scope's registers their first values, the same on both sides. */
+void seed_registers(Duel *duel, const Input *input);
 
 /* runner.c */
 void runner_start(Runner *runner);

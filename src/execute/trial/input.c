@@ -1,42 +1,13 @@
 #include "execute/trial/input.h"
 
-#include "base/bisect.h"
-#include "base/hash.h"
 #include "execute/bytes.h"
 
 #include <stdlib.h>
 
-enum { POINTER_BASE = 0x38000000, POINTER_BITS = 0x07fffffc, NEAR_BASE = 0x3f800000 };
-
-static inline uint32_t draw(Style style, uint64_t random)
-{
-    static const int8_t small[16] = {0, 0, 0, 0, 1, 1, 2, 3, 4, 4, 8, 16, 32, 64, -1, -4};
-    static const uint8_t mix[4] = {STYLE_APART, STYLE_NEAR, STYLE_SMALL, STYLE_SMALL};
-    const uint32_t bits = (uint32_t)random;
-
-    switch (style == STYLE_MIXED ? mix[random >> 62] : style) {
-    case STYLE_APART:
-        return POINTER_BASE | (bits & POINTER_BITS);
-    case STYLE_NEAR:
-        return NEAR_BASE + (bits & (bits & 1 ? 0x1c : 0xfc));
-    case STYLE_SMALL:
-        return (uint32_t)small[bits % COUNT_OF(small)];
-    case STYLE_WILD:
-        return bits;
-    default:
-        return 0;
-    }
-}
-
-uint32_t style_draw(Style style, uint64_t random)
-{
-    return draw(style, random);
-}
-
 void input_reseed(Input *input, uint64_t seed, Style style)
 {
     input->seed = hash_scramble(seed + 1);
-    input->style = style;
+    input->style = input->upper_style = style;
     input->settings.count = 0;
 }
 
@@ -44,40 +15,42 @@ void input_assign(Input *input, const Input *from)
 {
     input->seed = from->seed;
     input->style = from->style;
+    input->upper_style = from->upper_style;
     input->settings.count = 0;
     VEC_RESERVE(input->arena, input->settings, from->settings.count);
     for (uint32_t i = 0; i < from->settings.count; i++)
         input->settings.at[input->settings.count++] = from->settings.at[i];
 }
 
-/* The first setting whose key is not less. */
-static uint32_t position(const Input *input, Key key)
+SPECIALISED void draw_half_row(Style style, uint64_t seed, Key key, Key stride, uint8_t *bytes)
 {
-    uint32_t at;
-
-    BISECT(at, input->settings.count, input->settings.at[at].key < key);
-    return at;
+#pragma GCC unroll 8
+    for (unsigned at = 0; at < HALF_ROW_BYTES; at += sizeof(uint32_t), key += stride)
+        put32(bytes + at, style_draw(style, hash_scramble(seed ^ key)));
 }
 
-uint32_t input_value(const Input *input, Key key)
+void input_fill(const Input *input, Key key, Key stride, uint8_t *bytes, unsigned size)
 {
-    const uint32_t at = position(input, key);
-
-    if (at < input->settings.count && input->settings.at[at].key == key)
-        return input->settings.at[at].value;
-    return draw(input->style, hash_scramble(input->seed ^ key));
-}
-
-void input_fill(const Input *input, Key first, Key stride, uint8_t *bytes, unsigned size)
-{
-    const uint32_t at = position(input, first);
-    const Key end = first + stride * (size / sizeof(uint32_t));
+    const uint32_t at = input_position(input, key);
+    const Key end = key + stride * (size / sizeof(uint32_t));
     const bool any_set = at < input->settings.count && input->settings.at[at].key < end;
-    const uint64_t seed = input->seed;
-    const Style style = input->style;
 
-    for (Key key = first; key != end; key += stride, bytes += sizeof(uint32_t))
-        put32(bytes, any_set ? input_value(input, key) : draw(style, hash_scramble(seed ^ key)));
+    for (; !any_set && size >= HALF_ROW_BYTES; size -= HALF_ROW_BYTES) {
+        const Style style = input_style(input, key);
+
+        if (style == STYLE_APART)
+            draw_half_row(STYLE_APART, input->seed, key, stride, bytes);
+        else if (style == STYLE_UNIT)
+            draw_half_row(STYLE_UNIT, input->seed, key, stride, bytes);
+        else if (style == STYLE_WILD)
+            draw_half_row(STYLE_WILD, input->seed, key, stride, bytes);
+        else
+            break;
+        key += stride * (HALF_ROW_BYTES / sizeof(uint32_t));
+        bytes += HALF_ROW_BYTES;
+    }
+    for (; key != end; key += stride, bytes += sizeof(uint32_t))
+        put32(bytes, input_value(input, key));
 }
 
 static int by_key(const void *left, const void *right)
@@ -95,7 +68,7 @@ void input_sort(Input *input)
 
 void input_set(Input *input, Key key, uint32_t value)
 {
-    const uint32_t at = position(input, key);
+    const uint32_t at = input_position(input, key);
 
     if (at == input->settings.count || input->settings.at[at].key != key) {
         VEC_RESERVE(input->arena, input->settings, 1);

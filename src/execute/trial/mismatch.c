@@ -47,7 +47,7 @@ static const Step *culprit(const Duel *duel, Side side)
     case MISMATCH_FAULT:
         return runner->fault.step;
     case MISMATCH_GATHER:
-        return runner->stale_drain;
+        return runner->guest.stale_drain;
     default:
         return mismatch->step[side];
     }

@@ -14,6 +14,7 @@ static void visit(Runner *runner, BlockId block)
 {
     const uint32_t trail = runner->path.count ? runner_visit(runner)->trail : 0;
 
+    runner->guest.visit = runner->path.count;
     VEC_PUSH(runner->duel->arena, runner->path,
              (Visit){.block = block,
                      .trail = (trail + block + 1) * 0x9e3779b1U,
@@ -32,7 +33,7 @@ void runner_start(Runner *runner)
     runner->loop_head = NONE;
     runner->operations = 0;
     runner->fault = (Moment){NONE, NULL};
-    runner->stale_drain = NULL;
+    runner->guest.stale_drain = NULL;
     visit(runner, runner->duel->scope.entry[runner->side]);
 }
 
@@ -134,7 +135,7 @@ static bool exhausted(const Runner *runner)
         return runner->path.count >= duel->visit_limit ||
                runner->operations > duel->scope.operation_limit;
     /* AFTER gets long enough that only an endless loop is stopped, unless little is at stake. */
-    const bool brief = runner->cpu.sketching || before->pause == PAUSE_LIMIT ||
+    const bool brief = duel->sketching || before->pause == PAUSE_LIMIT ||
                        (duel->sandbox.read_further && !runner_stays_inside(before));
 
     return runner->operations > SLOWDOWN * before->operations + (brief ? SHORT_SLACK : SLACK);

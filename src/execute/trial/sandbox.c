@@ -1,6 +1,6 @@
 #include "execute/trial/sandbox.h"
 
-enum { WORD_BYTES = 4, FIRST_SLOT_COUNT = 64 };
+enum { WORD_BYTES = 4, FIRST_SLOT_COUNT = 1024 };
 
 static void forget_rows(Sandbox *sandbox)
 {
@@ -9,15 +9,6 @@ static void forget_rows(Sandbox *sandbox)
     sandbox->rows.count = 0;
     sandbox->touched.count = 0;
     sandbox->read_further = false;
-}
-
-void sandbox_start(Sandbox *sandbox, const Input *input)
-{
-    forget_rows(sandbox);
-    sandbox->input = input;
-    sandbox->epoch = 0;
-    for (Side side = BEFORE; side < SIDE_COUNT; side++)
-        sandbox->log[side].count = sandbox->settled[side] = 0;
 }
 
 void sandbox_settle(Sandbox *sandbox, bool forget)
@@ -35,7 +26,7 @@ void sandbox_settle(Sandbox *sandbox, bool forget)
 }
 
 /* Where the row is, or would go. */
-static uint32_t find_slot(const Sandbox *sandbox, uint32_t address)
+static inline uint32_t find_slot(const Sandbox *sandbox, uint32_t address)
 {
     const uint32_t mask = sandbox->slot_count - 1;
     uint32_t slot = (uint32_t)(address * UINT64_C(0x9e3779b97f4a7c15) >> 36) & mask;
@@ -57,6 +48,17 @@ static void grow_slots(Sandbox *sandbox)
     }
 }
 
+void sandbox_start(Sandbox *sandbox, const Input *input)
+{
+    if (!sandbox->slots)
+        grow_slots(sandbox);
+    forget_rows(sandbox);
+    sandbox->input = input;
+    sandbox->epoch = 0;
+    for (Side side = BEFORE; side < SIDE_COUNT; side++)
+        sandbox->log[side].count = sandbox->settled[side] = 0;
+}
+
 /* A mirror would make two addresses of one row, so it counts as unmapped. */
 static bool is_usable(const Sandbox *sandbox, uint32_t address)
 {
@@ -67,16 +69,10 @@ static bool is_usable(const Sandbox *sandbox, uint32_t address)
     return region && region->mirrors == region->start;
 }
 
-static Row *find_row(Sandbox *sandbox, uint32_t address)
+static bool add_row(Sandbox *sandbox, uint32_t address, uint32_t slot)
 {
-    if (2 * sandbox->rows.count >= sandbox->slot_count)
-        grow_slots(sandbox);
-    const uint32_t slot = find_slot(sandbox, address);
-
-    if (sandbox->slots[slot])
-        return &sandbox->rows.at[sandbox->slots[slot] - 1];
     if (!is_usable(sandbox, address))
-        return NULL;
+        return false;
     VEC_RESERVE(sandbox->arena, sandbox->rows, 1);
     Row *row = &sandbox->rows.at[sandbox->rows.count++];
 
@@ -85,36 +81,36 @@ static Row *find_row(Sandbox *sandbox, uint32_t address)
     row->slot = slot;
     row->known = row->constant = 0;
     row->touched = false;
-    return row;
+    if (4 * sandbox->rows.count >= sandbox->slot_count)
+        grow_slots(sandbox);
+    return true;
 }
 
-/* A bit for each word from the first byte of the mask to the last. */
-static unsigned words_of(uint64_t mask)
+static uint64_t word_at(unsigned at)
 {
-    const unsigned first = (unsigned)__builtin_ctzll(mask) / WORD_BYTES;
-    const unsigned last = (63 - (unsigned)__builtin_clzll(mask)) / WORD_BYTES;
-
-    return (2U << last) - (1U << first);
+    return low_bits(WORD_BYTES) << at;
 }
 
-static void fill_words(const Sandbox *sandbox, Row *row, unsigned words)
+/* Gives a value to each word that holds a byte of the mask. */
+static void fill_words(const Sandbox *sandbox, Row *row, uint64_t mask)
 {
-    row->known |= (uint16_t)words;
-    if (words == UINT16_MAX && !sandbox->image) {
+    if (mask == UINT64_MAX && !sandbox->image) {
         input_fill(sandbox->input, key_make(KEY_MEMORY, row->address, sandbox->epoch),
                    key_make(0, WORD_BYTES, 0), row->bytes[BEFORE], ROW_BYTES);
         memcpy(row->bytes[AFTER], row->bytes[BEFORE], ROW_BYTES);
+        row->known = mask;
         return;
     }
-    for (; words; words &= words - 1) {
-        const unsigned at = (unsigned)__builtin_ctz(words) * WORD_BYTES;
+    for (; mask; mask &= ~row->known) {
+        const unsigned at = (unsigned)__builtin_ctzll(mask) / WORD_BYTES * WORD_BYTES;
         const uint32_t address = row->address + at;
 
+        row->known |= word_at(at);
         if (sandbox->image && image_is_read_only(sandbox->image, address)) {
             for (Side side = BEFORE; side < SIDE_COUNT; side++)
                 memcpy(row->bytes[side] + at, ram_at(&sandbox->constants[side], address),
                        WORD_BYTES);
-            row->constant |= (uint16_t)(1U << at / WORD_BYTES);
+            row->constant |= word_at(at);
             continue;
         }
         const uint32_t value =
@@ -125,39 +121,92 @@ static void fill_words(const Sandbox *sandbox, Row *row, unsigned words)
     }
 }
 
-static void note_use(Sandbox *sandbox, Side side, Row *row, const Touch *touch)
+static void begin_use(Sandbox *sandbox, Row *row, uint32_t index)
 {
-    if (!row->touched) {
-        row->touched = true;
-        row->unmatched = NONE;
-        row->read[BEFORE] = row->read[AFTER] = row->written[BEFORE] = row->written[AFTER] = 0;
-        VEC_PUSH(sandbox->arena, sandbox->touched, touch->row);
-    }
-    if (touch->write)
-        row->written[side] |= touch->mask;
-    else if (!touch->constant)
-        row->read[side] |= touch->mask;
-    sandbox->read_further |= (row->read[AFTER] & ~row->read[BEFORE]) != 0;
+    row->touched = true;
+    row->unmatched = NONE;
+    row->read[BEFORE] = row->read[AFTER] = row->written[BEFORE] = row->written[AFTER] = 0;
+    VEC_PUSH(sandbox->arena, sandbox->touched, index);
 }
 
-uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch *touch)
+/* The row is in use, the bytes are known, and the log has room. */
+SPECIALISED uint8_t *use_row(const Cpu *cpu, const Step *step, uint32_t address, uint64_t mask,
+                             bool write, uint32_t index)
 {
-    Row *row = find_row(sandbox, touch->address - touch->address % ROW_BYTES);
+    const Guest *guest = cpu->owner;
+    const Side side = guest->side;
+    Sandbox *sandbox = guest->sandbox;
+    Row *row = &sandbox->rows.at[index];
+    const bool constant = !(mask & ~row->constant);
 
-    if (!row)
-        return NULL;
-    const unsigned words = words_of(touch->mask);
+    if (write) {
+        if (mask & row->constant)
+            return NULL;
+        row->written[side] |= mask;
+    } else {
+        row->read[side] |= constant ? 0 : mask;
+        if (row->read[AFTER] & ~row->read[BEFORE])
+            sandbox->read_further = true;
+    }
+    Touch *touch = &sandbox->log[side].at[sandbox->log[side].count++];
 
-    if (words & ~row->known)
-        fill_words(sandbox, row, words & ~row->known);
-    if (touch->write && words & row->constant)
-        return NULL;
-    touch->constant = (words & row->constant) == words;
-    touch->row = (uint32_t)(row - sandbox->rows.at);
+    touch->moment = (Moment){guest->visit, step};
+    touch->mask = mask;
+    touch->address = address;
+    touch->row = index;
+    touch->sp = cpu_word(cpu, cpu->sp);
     touch->epoch = sandbox->epoch;
-    sandbox->log[side].count++;
-    note_use(sandbox, side, row, touch);
+    touch->write = write;
+    touch->constant = constant;
     return row->bytes[side];
+}
+
+/* Kept out of line, so that the usual access makes no call. */
+__attribute__((noinline)) static uint8_t *prepare_row(const Cpu *cpu, const Step *step,
+                                                      uint32_t address, uint64_t mask, bool write,
+                                                      uint32_t slot)
+{
+    const Guest *guest = cpu->owner;
+    Sandbox *sandbox = guest->sandbox;
+    const uint32_t index = sandbox->slots[slot] ? sandbox->slots[slot] - 1 : sandbox->rows.count;
+
+    if (!sandbox->slots[slot] && !add_row(sandbox, address - address % ROW_BYTES, slot))
+        return NULL;
+    Row *row = &sandbox->rows.at[index];
+
+    fill_words(sandbox, row, mask & ~row->known);
+    if (!row->touched)
+        begin_use(sandbox, row, index);
+    VEC_RESERVE(sandbox->arena, sandbox->log[guest->side], 1);
+    return use_row(cpu, step, address, mask, write, index);
+}
+
+static uint8_t *reach_row(Cpu *cpu, const Step *step, uint32_t address, uint64_t mask, bool write)
+{
+    const Guest *guest = cpu->owner;
+    const Sandbox *sandbox = guest->sandbox;
+    const uint32_t slot = find_slot(sandbox, address - address % ROW_BYTES);
+    const uint32_t index = sandbox->slots[slot] - 1;
+
+    if (index == NONE || !sandbox->rows.at[index].touched ||
+        mask & ~sandbox->rows.at[index].known ||
+        sandbox->log[guest->side].count == sandbox->log[guest->side].capacity)
+        return prepare_row(cpu, step, address, mask, write, slot);
+    return use_row(cpu, step, address, mask, write, index);
+}
+
+static void take_remark(Cpu *cpu, const Step *step, Remark remark, uint32_t address)
+{
+    (void)address;
+    if (remark == REMARK_STALE_GATHER)
+        ((Guest *)cpu->owner)->stale_drain = step;
+}
+
+const Bus *sandbox_bus(void)
+{
+    static const Bus bus = {reach_row, take_remark, .merges_lanes = true};
+
+    return &bus;
 }
 
 bool sandbox_new_read(const Sandbox *sandbox, uint32_t *address)

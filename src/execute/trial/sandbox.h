@@ -10,7 +10,7 @@
 
 typedef struct Row {
     uint32_t address, slot;
-    uint16_t known, constant; /* A bit for each word: it has a value; it is read-only. */
+    uint64_t known, constant; /* A bit for each byte: its word has a value; it is read-only. */
     bool touched;             /* Since the sides were last compared, as is all that follows. */
     uint32_t unmatched;       /* BEFORE's first access that no access of AFTER has matched. */
     uint64_t read[SIDE_COUNT], written[SIDE_COUNT];
@@ -52,16 +52,17 @@ typedef struct Sandbox {
     bool read_further;            /* Since then, AFTER has read a byte before BEFORE did. */
 } Sandbox;
 
-void sandbox_start(Sandbox *sandbox, const Input *input);
-/* Room at the end of a side's log, for the caller to describe an access in. */
-static inline Touch *sandbox_next_touch(Sandbox *sandbox, Side side)
-{
-    VEC_RESERVE(sandbox->arena, sandbox->log[side], 1);
-    return &sandbox->log[side].at[sandbox->log[side].count];
-}
+/* The owner of a core on the sandbox's bus. */
+typedef struct Guest {
+    Sandbox *sandbox;
+    Side side;
+    uint32_t visit; /* For the moments of its accesses. */
+    const Step *stale_drain;
+} Guest;
 
-/* Makes and logs that access, as Bus.row does. A store to read-only data fails too. */
-uint8_t *sandbox_access(Sandbox *sandbox, Side side, Touch *touch);
+/* Every access is logged. A store to read-only data fails too. */
+const Bus *sandbox_bus(void);
+void sandbox_start(Sandbox *sandbox, const Input *input);
 /* Starts the next stretch between comparisons. If `forget`, all of memory takes new values. */
 void sandbox_settle(Sandbox *sandbox, bool forget);
 

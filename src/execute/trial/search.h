@@ -61,8 +61,9 @@ bool search_walk(Search *search, uint32_t settled, uint32_t trips);
 
 /* sweep.c: for a region. One walk from the input of that number, */
 bool search_region_once(Search *search, uint32_t number, uint32_t trips);
-/* or as many as it takes; `passes` gets how often each block of AFTER has run in a row. */
-bool search_sweep(Search *search, Arena *arena, const uint32_t **passes);
+/* or as many as it takes; `passes` gets how often each block of AFTER has run in a row. A
+ * thorough sweep does the vector work at every count. */
+bool search_sweep(Search *search, Arena *arena, bool thorough, const uint32_t **passes);
 
 /* explore.c: makes walks until one returns true, or about so many operations have been run. */
 bool search_explore(Search *search, uint64_t work);

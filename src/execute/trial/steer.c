@@ -222,6 +222,10 @@ static bool try_key(const Steering *steering)
 
     if (goal->aim == AIM_JUMP)
         return try_neighbours(steering);
+    /* A count is most often the word itself. */
+    if (goal->aim == AIM_GAP && steering->first.left == steering->value &&
+        attempt(steering, steering->first.right + (uint32_t)goal->gap).met)
+        return true;
     if (goal->aim == AIM_GAP || goal->aim == AIM_COLLISION)
         return try_slopes(steering);
     if (goal->aim == AIM_REPAIR || goal->moment.step->condition >= CONDITION_NO_BITS)

@@ -9,57 +9,70 @@ enum {
     WORK_PER_OPERATION = 512,
 };
 
-/* What the trials of one region have covered in AFTER. */
-typedef struct Coverage {
-    uint32_t *passes; /* By block of the region: the most in a row. */
-    uint32_t shapes[TRIP_LIMIT], shape_count;
-} Coverage;
+/* An input that a sketch has steered, to be run in full. */
+typedef struct Sketch {
+    Input input;
+    uint64_t random;
+    uint32_t trips, settled;
+    uint32_t shape;
+    bool agreed;
+} Sketch;
 
-/* Returns whether the last run took blocks in a new order, not counting a loop's repeats. */
-static bool note_path(Coverage *coverage, const Runner *after, const Region *region)
+typedef struct Sweep {
+    Search *search;
+    Arena *arena;
+    bool thorough;
+    uint32_t *passes; /* By block of the region in AFTER: the most in a row. */
+    VEC(Sketch) sketches;
+} Sweep;
+
+/* Returns a hash of the order in which the last run took blocks, not counting a loop's repeats. */
+static uint32_t note_path(Sweep *sweep, const Runner *after, const Region *region)
 {
     uint32_t shape = 0;
 
     for (uint32_t i = 0, run = 0; i < after->path.count; i++) {
         const BlockId block = after->path.at[i].block;
-        uint32_t *passes = &coverage->passes[block - region->first[AFTER]];
+        uint32_t *passes = &sweep->passes[block - region->first[AFTER]];
 
         run = i && after->path.at[i - 1].block == block ? run + 1 : 1;
         *passes = MAX(*passes, run);
-        shape = run == 1 ? (uint32_t)hash_combine(shape, block) : shape;
+        if (run == 1)
+            shape = (shape + block + 1) * 0x9e3779b1U;
     }
-    for (uint32_t i = 0; i < coverage->shape_count; i++)
-        if (coverage->shapes[i] == shape)
-            return false;
-    coverage->shapes[coverage->shape_count++] = shape;
-    return true;
+    return shape;
 }
 
 /* Whether every block has run, and the longest loop often enough. */
-static bool is_covered(const Coverage *coverage, const Runner *after, const Region *region)
+static bool is_covered(const Sweep *sweep, const Runner *after, const Region *region)
 {
     uint32_t longest = 0, longest_passes = KERNEL_PASSES;
 
     for (uint32_t i = 0; i < region->count[AFTER]; i++) {
         const BlockId block = region->first[AFTER] + i;
 
-        if (!coverage->passes[i])
+        if (!sweep->passes[i])
             return false;
         if (block_repeats(after->program, block) &&
             after->code.by_block[block]->operations > longest) {
             longest = after->code.by_block[block]->operations;
-            longest_passes = coverage->passes[i];
+            longest_passes = sweep->passes[i];
         }
     }
     return longest_passes >= KERNEL_PASSES;
 }
 
+static void allow_work(Search *search)
+{
+    const Duel *duel = search->duel;
+
+    search->work_limit = duel->work + WORK_PER_OPERATION * duel->scope.operation_limit;
+}
+
 static void reseed(Search *search, uint32_t number, Style style)
 {
-    const Scope *scope = &search->duel->scope;
-
-    search->random = hash_combine(scope->entry[BEFORE], number);
-    search->work_limit = search->duel->work + WORK_PER_OPERATION * scope->operation_limit;
+    search->random = hash_combine(search->duel->scope.entry[BEFORE], number);
+    allow_work(search);
     input_reseed(&search->input, search->random, style);
 }
 
@@ -72,15 +85,98 @@ bool search_region_once(Search *search, uint32_t number, uint32_t trips)
     return search_walk(search, 0, trips);
 }
 
-/* Steers the input to a trip count, and compares the scalar registers, without the vector work. */
-static void sketch(Search *search, uint32_t trips)
+/* Keeps the first sketch of each shape, and any that left a doubt. The last sketch of all, in which
+ * the kernel has repeated, takes the place of the first of its shape. */
+static void keep_sketch(Sweep *sweep, uint32_t trips, uint32_t shape, bool last)
 {
-    Runner *runner = search->duel->runner;
+    const Search *search = sweep->search;
+    const bool agreed = search->verdict == VERDICT_SAME;
+    const uint32_t visits = search->duel->runner[BEFORE].path.count;
+    uint32_t at = agreed && !sweep->thorough ? 0 : sweep->sketches.count;
 
+    while (at < sweep->sketches.count &&
+           !(sweep->sketches.at[at].agreed && sweep->sketches.at[at].shape == shape))
+        at++;
+    if (at == sweep->sketches.count)
+        VEC_PUSH(sweep->arena, sweep->sketches, (Sketch){0});
+    else if (!last)
+        return;
+    Sketch *sketch = &sweep->sketches.at[at];
+
+    *sketch = (Sketch){.input.arena = sweep->arena,
+                       .random = search->random,
+                       .trips = trips,
+                       .settled = search->verdict == VERDICT_UNFINISHED ? 0 : visits,
+                       .shape = shape,
+                       .agreed = agreed};
+    input_assign(&sketch->input, &search->input);
+}
+
+static bool try_count(Search *search, uint32_t trips)
+{
+    if (!search->duel->sketching)
+        return search_region_once(search, trips, trips);
     reseed(search, trips, trips % 2 ? STYLE_WILD : STYLE_APART);
-    runner[BEFORE].cpu.sketching = runner[AFTER].cpu.sketching = true;
-    search_walk(search, 0, trips);
-    runner[BEFORE].cpu.sketching = runner[AFTER].cpu.sketching = false;
+    /* Few sketches are run in full, so each gets lanes in which floating point shows most. */
+    search->input.upper_style = STYLE_UNIT;
+    return search_walk(search, 0, trips);
+}
+
+/* Tries each trip count in turn, until every path has run or more trips change nothing. */
+static bool try_counts(Sweep *sweep)
+{
+    Search *search = sweep->search;
+    const Runner *before = &search->duel->runner[BEFORE], *after = before + 1;
+    const Region *region = search->duel->scope.region;
+    bool last = false;
+
+    for (uint32_t trips = 0, idle = 0, longest = 0; !last; trips++) {
+        if (try_count(search, trips))
+            return true;
+        const bool finished = search->verdict != VERDICT_UNFINISHED;
+        const uint32_t shape = finished ? note_path(sweep, after, region) : 0;
+
+        idle = finished && before->path.count > longest ? 0 : idle + 1;
+        longest = finished ? MAX(longest, before->path.count) : longest;
+        last = trips + 1 == TRIP_LIMIT || idle == 2 * LEAST_WALKS ||
+               (trips + 1 >= LEAST_WALKS && is_covered(sweep, after, region));
+        if (search->duel->sketching)
+            keep_sketch(sweep, trips, shape, last);
+    }
+    return false;
+}
+
+/* Tries the counts on the outlines of the region's routines, which proves no difference. */
+static void sketch_counts(Sweep *sweep)
+{
+    Duel *duel = sweep->search->duel;
+    const Region *region = duel->scope.region;
+    const Routine **whole[SIDE_COUNT], **routines[SIDE_COUNT];
+
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        const Code *code = &duel->runner[side].code;
+
+        routines[side] = code->by_block + region->first[side];
+        whole[side] = NEW_RAW(sweep->arena, const Routine *, region->count[side]);
+        for (uint32_t i = 0; i < region->count[side]; i++) {
+            whole[side][i] = routines[side][i];
+            routines[side][i] = code_outline(code, whole[side][i]);
+        }
+    }
+    duel->sketching = true;
+    try_counts(sweep);
+    duel->sketching = false;
+    for (Side side = BEFORE; side < SIDE_COUNT; side++)
+        for (uint32_t i = 0; i < region->count[side]; i++)
+            routines[side][i] = whole[side][i];
+}
+
+static bool run_in_full(Search *search, const Sketch *sketch)
+{
+    input_assign(&search->input, &sketch->input);
+    search->random = sketch->random;
+    allow_work(search);
+    return search_walk(search, sketch->settled, sketch->trips);
 }
 
 static bool has_vector_work(const Runner *before, const Region *region)
@@ -91,32 +187,21 @@ static bool has_vector_work(const Runner *before, const Region *region)
     return false;
 }
 
-/* Tries each trip count in turn, until every path has run or more trips change nothing. Vector
- * work is dear, so it is done once for each order of blocks, and for the last count. */
-bool search_sweep(Search *search, Arena *arena, const uint32_t **passes)
+/* Vector work is dear, so the counts are sketched without it, and only some are run in full. */
+bool search_sweep(Search *search, Arena *arena, bool thorough, const uint32_t **passes)
 {
     const Region *region = search->duel->scope.region;
-    const Runner *before = &search->duel->runner[BEFORE], *after = before + 1;
-    const bool sketches = has_vector_work(before, region);
-    Coverage coverage = {.passes = NEW(arena, uint32_t, region->count[AFTER])};
-    bool last = false;
+    Sweep sweep = {.search = search,
+                   .arena = arena,
+                   .thorough = thorough,
+                   .passes = NEW(arena, uint32_t, region->count[AFTER])};
 
-    *passes = coverage.passes;
-    for (uint32_t trips = 0, idle = 0, longest = 0; !last; trips++) {
-        if (sketches)
-            sketch(search, trips);
-        else if (search_region_once(search, trips, trips))
+    *passes = sweep.passes;
+    if (!has_vector_work(&search->duel->runner[BEFORE], region))
+        return try_counts(&sweep);
+    sketch_counts(&sweep);
+    for (uint32_t i = 0; i < sweep.sketches.count; i++)
+        if (run_in_full(search, &sweep.sketches.at[i]))
             return true;
-        const bool finished = search->verdict != VERDICT_UNFINISHED;
-        const bool is_new = finished && note_path(&coverage, after, region);
-
-        idle = finished && before->path.count > longest ? 0 : idle + 1;
-        longest = finished ? MAX(longest, before->path.count) : longest;
-        last = trips + 1 == TRIP_LIMIT || idle == 2 * LEAST_WALKS ||
-               (trips + 1 >= LEAST_WALKS && is_covered(&coverage, after, region));
-        if (sketches && (is_new || last || search->verdict != VERDICT_SAME) &&
-            search_walk(search, finished ? before->path.count : 0, trips))
-            return true;
-    }
     return false;
 }

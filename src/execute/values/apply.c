@@ -1,7 +1,6 @@
 /* Runs a plan. */
+#include "execute/bytes.h"
 #include "execute/values/plan.h"
-
-#include <string.h>
 
 enum { ROUNDING_MASK = 3 };
 
@@ -9,11 +8,13 @@ static void start_outputs(const ValuePlan *plan, const ValuePorts *ports)
 {
     for (unsigned i = 0; i < plan->output_count; i++) {
         const Output *output = &plan->outputs[i];
+        uint8_t *const to = ports->out[output->port];
 
         if (output->keeps)
-            memcpy(ports->out[output->port], ports->in[output->port], output->bytes);
+            copy_bytes(to, ports->in[output->port], output->bytes);
         else
-            memset(ports->out[output->port], ports->fill, output->bytes);
+            for (unsigned at = 0; at < output->bytes; at += sizeof(uint32_t))
+                put32(to + at, ports->fill * 0x01010101U);
     }
 }
 
@@ -30,9 +31,9 @@ static void fold(RowFunction *apply, Lanes *lanes, const Lane *row, Lane *out)
 {
     Lanes half = {lanes->count / 2, UINT64_MAX, lanes->unit};
 
-    memcpy(out, row, lanes->count * sizeof *out);
-    for (; half.count; half.count /= 2)
-        apply(&half, out, (const Lane *const[ARGUMENT_LIMIT]){out, out + half.count});
+    out[0] = row[0];
+    for (; half.count; half.count /= 2, row = out)
+        apply(&half, out, (const Lane *const[ARGUMENT_LIMIT]){row, row + half.count});
     lanes->unit = half.unit;
     spread(out, lanes->count);
 }
@@ -98,8 +99,7 @@ ValueStatus value_apply(const ValuePlan *plan, const ValuePorts *ports)
             spread(rows[i], plan->lane_count);
     }
     if (plan->flags_port != NO_PORT)
-        memcpy(ports->out[plan->flags_port],
-               (const uint8_t[VALUE_STATE_BYTES]){(uint8_t)lanes.unit.flags}, VALUE_STATE_BYTES);
+        put64(ports->out[plan->flags_port], lanes.unit.flags);
     return plan->interim ? VALUE_INTERIM : VALUE_EXACT;
 }
 

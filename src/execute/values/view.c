@@ -11,22 +11,9 @@ typedef struct Part {
 SPECIALISED Lane read_part(const uint8_t *at, Part part)
 {
     const unsigned spare = 64 - 8 * part.bytes;
-    uint64_t value = 0;
+    const uint64_t value = get_bytes(at, part.bytes);
 
-    if (part.bytes >= 4)
-        value = get32(at);
-#pragma GCC unroll 8
-    for (unsigned i = part.bytes >= 4 ? 4 : 0; i < part.bytes; i++)
-        value |= (uint64_t)at[i] << 8 * i;
     return part.is_signed ? (Lane)(value << spare) >> spare : (Lane)value;
-}
-
-SPECIALISED void write_part(uint8_t *at, Part part, Lane value)
-{
-    uint8_t bytes[sizeof value];
-
-    put64(bytes, (uint64_t)value);
-    memcpy(at, bytes, part.bytes);
 }
 
 SPECIALISED void load_parts(const Step *step, const uint8_t *from, Part part, unsigned count,
@@ -57,13 +44,13 @@ SPECIALISED void store_parts(const Step *step, uint8_t *to, Part part, const Lan
     if (stores_in_order(step, lanes)) {
         to += (size_t)index[0] * part.stride;
         LANES_EACH (i, lanes->count)
-            write_part(to + i * part.stride, part, row[i]);
+            put_bytes(to + i * part.stride, part.bytes, (uint64_t)row[i]);
         return;
     }
     for (uint64_t rest = lanes->enabled; rest; rest &= rest - 1) {
         const int i = __builtin_ctzll(rest);
 
-        write_part(to + ((size_t)index[i] & last) * part.stride, part, row[i]);
+        put_bytes(to + ((size_t)index[i] & last) * part.stride, part.bytes, (uint64_t)row[i]);
     }
 }
 
@@ -134,8 +121,8 @@ void view_load(const Step *step, const ValuePorts *ports, unsigned count, const 
     const uint8_t *from = ports->in[view->port];
 
     if (view->high_port != NO_PORT) {
-        memcpy(joined, from, view->bytes);
-        memcpy(joined + view->bytes, ports->in[view->high_port], view->bytes);
+        copy_bytes(joined, from, view->bytes);
+        copy_bytes(joined + view->bytes, ports->in[view->high_port], view->bytes);
         from = joined;
     }
     if (view->type.is_flag) {
