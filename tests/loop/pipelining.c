@@ -145,25 +145,40 @@ START_TEST(each_style_of_loop_reaches_its_interval)
 }
 END_TEST
 
-static const Case kernels[] = {
-    {"biquad_f32", 6, 0},       {"compact_i16", 2, 0},       {"conv3x3_row_i8", 9, 0},
-    {"dot_i8", 1, 0},           {"exp_horner_f32", 12, 0},   {"fir4_q15", 4, 0},
-    {"gemm_i8_4x64", 8, 0},     {"hash_murmur3", 5.5, 0},    {"histogram_u8", 4, 0},
-    {"lut_gather_i16", 3.5, 0}, {"memcpy_unaligned", 2, 0},  {"requantise_i32_i8", 3, 0},
-    {"saxpy_f32", 1.5, 0},      {"softmax_scale_f32", 1, 0},
+/* The stages and the iterations of a pass make most of a pipeline's size, and of its least count.
+ */
+static const struct {
+    const char *name;
+    double interval;
+    long stages, pass;
+} kernels[] = {
+    {"biquad_f32", 6, 2, 4},       {"compact_i16", 2, 8, 8},       {"conv3x3_row_i8", 9, 2, 2},
+    {"dot_i8", 1, 2, 1},           {"exp_horner_f32", 12, 6, 4},   {"fir4_q15", 4, 3, 2},
+    {"gemm_i8_4x64", 8, 2, 1},     {"hash_murmur3", 5.5, 2, 4},    {"histogram_u8", 4, 3, 2},
+    {"lut_gather_i16", 3.5, 3, 2}, {"memcpy_unaligned", 2, 2, 1},  {"requantise_i32_i8", 3, 5, 1},
+    {"saxpy_f32", 1.5, 3, 4},      {"softmax_scale_f32", 1, 5, 4},
 };
 
-START_TEST(each_example_kernel_reaches_its_interval)
+static const char *after_words(const char *text, const char *words)
 {
-    const Case *kernel = &kernels[_i];
-    const char *text = test_file(arena_printf(test_arena(), "examples/kernels/%s.s", kernel->name));
-    const Program *after = schedule(test_read(text, NULL), 2);
-    const char *claim = strstr(after->source.text, "loop: interval ");
+    const char *found = strstr(text, words);
 
-    ck_assert_msg(interval_of(after) <= kernel->interval, "%s takes %g", kernel->name,
+    ck_assert_ptr_nonnull(found);
+    return found + strlen(words);
+}
+
+START_TEST(each_example_kernel_reaches_its_interval_in_little_code)
+{
+    const char *name = kernels[_i].name;
+    const char *text = test_file(arena_printf(test_arena(), "examples/kernels/%s.s", name));
+    const Program *after = schedule(test_read(text, NULL), 2);
+    const char *claim = after_words(after->source.text, "loop: interval ");
+
+    ck_assert_msg(interval_of(after) <= kernels[_i].interval, "%s takes %g", name,
                   interval_of(after));
-    ck_assert_double_eq_tol(strtod(claim + strlen("loop: interval "), NULL), interval_of(after),
-                            0.01);
+    ck_assert_double_eq_tol(strtod(claim, NULL), interval_of(after), 0.01);
+    ck_assert_int_le(strtol(after_words(claim, ", "), NULL, 10), kernels[_i].stages);
+    ck_assert_int_le(strtol(after_words(claim, "unrolled x"), NULL, 10), kernels[_i].pass);
 }
 END_TEST
 
@@ -193,7 +208,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("loop");
     TCase *written = tcase_create("written"), *random = tcase_create("random");
 
-    tcase_add_loop_test(written, each_example_kernel_reaches_its_interval, 0, COUNT_OF(kernels));
+    tcase_add_loop_test(written, each_example_kernel_reaches_its_interval_in_little_code, 0,
+                        COUNT_OF(kernels));
     tcase_add_loop_test(written, each_style_of_loop_reaches_its_interval, 0, COUNT_OF(cases));
     tcase_add_test(written, analysis_names_the_chain_and_the_cure);
     tcase_add_loop_test(random, random_loops_keep_their_meaning_and_never_lose_much, 1,

@@ -118,13 +118,25 @@ static void add_unrolled(Candidates *self, Style style, Rate potential)
         add_candidate(self, style);
 }
 
+/* A vector access may fit other slots in the mode that the input gave it. */
+static bool input_may_be_better(const Site *site, const Problem *folded)
+{
+    for (uint32_t i = 0; i < problem_staged_steps(folded); i++) {
+        const OpId origin = folded->steps.at[i].origin;
+
+        if (origin == NONE || (permitted_slots(site->permits, &site->program->ops.at[origin]) &
+                               ~folded->graph.nodes.at[i].slots))
+            return true;
+    }
+    return rate_less(folded->resource, folded->recurrence);
+}
+
 void candidates_start(Candidates *self)
 {
     const Style plain = {.unroll = 1};
     const bool folded = add_candidate(self, with_pointers(plain, POINTERS_FOLDED));
 
-    /* A vector access may fit other slots in the mode that the input gave it. */
-    if (!folded || !self->hurried) {
+    if (!folded || (!self->hurried && input_may_be_better(self->site, self->list.at[0]->problem))) {
         const Rate bound = folded ? problem_bound(self->list.at[0]->problem) : (Rate){1, 0};
         const uint32_t count = self->list.count, tried = self->tried.count;
 

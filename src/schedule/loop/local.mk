@@ -15,6 +15,8 @@ libcore_la_SOURCES += \
 	src/schedule/loop/dispatch.h \
 	src/schedule/loop/explain.c \
 	src/schedule/loop/explain.h \
+	src/schedule/loop/family.c \
+	src/schedule/loop/family.h \
 	src/schedule/loop/fill.c \
 	src/schedule/loop/kernel.h \
 	src/schedule/loop/kit.c \
