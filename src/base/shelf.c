@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 enum { LOAD_BYTES = 32 * SHELF_PIECE };
+/* A larger write takes huge pages of cache, which a virtual machine can be slow to provide. */
+enum { WRITE_BYTES = 256 * 1024 };
 
 struct Shelf {
     char *text;
@@ -94,7 +96,8 @@ Shelf *shelf_store(Arena *arena, int descriptor, char *text, uint32_t size)
     struct stat status;
 
     for (uint32_t done = 0; done < size;) {
-        const ssize_t written = pwrite(descriptor, text + done, size - done, done);
+        const ssize_t written =
+            pwrite(descriptor, text + done, MIN(size - done, WRITE_BYTES), done);
 
         if (written > 0)
             done += (uint32_t)written;

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LINK_LIMIT = 40 };
+enum { LINK_LIMIT = 40, WRITE_BYTES = 256 * 1024 };
 
 typedef struct {
     const char *bytes;
@@ -73,7 +73,7 @@ static bool interrupt_waits(void)
 static int write_all(int descriptor, const char *bytes, size_t size)
 {
     while (size) {
-        const ssize_t written = write(descriptor, bytes, size);
+        const ssize_t written = write(descriptor, bytes, size < WRITE_BYTES ? size : WRITE_BYTES);
 
         if (written >= 0) {
             bytes += written;

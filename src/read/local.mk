@@ -22,6 +22,8 @@ libcore_la_SOURCES += \
 	src/read/judge.h \
 	src/read/labels.c \
 	src/read/layout.c \
+	src/read/lexicon.c \
+	src/read/lexicon.h \
 	src/read/lines.c \
 	src/read/listing.c \
 	src/read/listing.h \

@@ -1,138 +1,15 @@
 /* Most statements are a name and a list of registers, numbers and names. Splitting those here costs
  * a fraction of what tokens and a parser's stack do. The shortcut reports nothing: it leaves
  * whatever is unusual or wrong to the grammar, and the tests compare the two. */
-#include "read/directive.h"
+#include "read/lexicon.h"
 
-#include "program/relax.h"
-
-enum { WORD = 8, KEY_WORDS = 3, SLACK = 2 * WORD, CACHE_BITS = 10 };
-enum { ITEM_LIMIT = 8, DIGIT_LIMIT = 15, NO_FILE = UINT8_MAX };
-
-/* What a mnemonic, directive or register of under KEY_WORDS words stands for. */
-typedef struct {
-    uint64_t key[KEY_WORDS];
-    const Directive *directive;
-    OpcodeId opcode;
-    uint16_t flags; /* OpFlag */
-    Reg reg;
-    uint8_t file;  /* The register's, or NO_FILE. */
-    uint8_t width; /* For a directive of integers, the size of each. */
-} Meaning;
-
-struct Shortcut {
-    const Machine *machine;
-    Meaning cache[1 << CACHE_BITS];
-    Meaning uncached;
-};
-
-static uint64_t word_at(const char *at)
-{
-    uint64_t word;
-
-    memcpy(&word, at, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
-/* The top bit of the first byte that is below '.', or is ':' or ';', and perhaps of later ones. */
-static uint64_t stops_in(uint64_t word)
-{
-    const uint64_t ones = UINT64_MAX / 255, colons = (word | ones) ^ ones * ';';
-
-    return (((word - ones * '.') & ~word) | ((colons - ones) & ~colons)) & ones << 7;
-}
-
-/* These two take the stops, and give what comes before the first. */
-static uint64_t token_in(uint64_t word, uint64_t stops)
-{
-    return word & (((stops & (0 - stops)) >> 7) - 1);
-}
-
-static unsigned token_bytes(uint64_t stops)
-{
-    return stops ? (unsigned)__builtin_ctzll(stops) / 8 : WORD;
-}
-
-static const char *past_name(const char *at)
-{
-    while (is_name_character(*at))
-        at++;
-    return at;
-}
+enum { ITEM_LIMIT = 8, DIGIT_LIMIT = 15 };
 
 static const char *past_blanks(const char *at)
 {
     while ((uint8_t)*at <= ' ' && (*at == '\t' || *at == ' ' || *at == '\r'))
         at++;
     return at;
-}
-
-static void look_up(const Machine *machine, const char *name, size_t length, Meaning *meaning)
-{
-    meaning->directive = directive_find(name, length);
-    meaning->reg = machine_register(machine, name, length);
-    meaning->file = meaning->reg < REG_LIMIT ? machine->registers[meaning->reg].file : NO_FILE;
-    const bool may_be_opcode = *name != '_' && !meaning->directive && meaning->reg == NO_REG;
-    meaning->opcode = may_be_opcode ? machine_opcode(machine, name, length) : OPCODE_UNKNOWN;
-    const Alias *alias =
-        may_be_opcode && !meaning->opcode ? machine_alias(machine, name, length) : NULL;
-    meaning->width = meaning->directive && meaning->directive->item == emit_integer
-                         ? meaning->directive->parameter
-                         : 0;
-    meaning->flags = alias ? OP_SPELLED : 0;
-    if (alias && !alias->scratch_operands)
-        meaning->opcode = alias->opcode;
-}
-
-static inline Meaning *cached(Shortcut *shortcut, uint64_t key)
-{
-    return &shortcut->cache[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
-}
-
-/* For a name that is long, or is not in the cache yet. */
-__attribute__((noinline)) static const Meaning *find_meaning(Shortcut *shortcut, const char *name,
-                                                             const char **end)
-{
-    static const Meaning label = {.file = NO_FILE};
-    uint64_t key[KEY_WORDS] = {0}, stops = 0;
-    Meaning *meaning = &shortcut->uncached;
-    const char *at = name;
-
-    for (unsigned i = 0; i < KEY_WORDS && !stops; i++) {
-        stops = stops_in(word_at(at));
-        key[i] = token_in(word_at(at), stops);
-        at += token_bytes(stops);
-    }
-    *end = at = stops ? at : past_name(at);
-    /* Labels are many and are seldom repeated, so they are kept out of the cache. */
-    if (*at == ':')
-        return &label;
-    if (stops) {
-        meaning = cached(shortcut, key[0] + key[1] + key[2]);
-        if (meaning->key[0] == key[0] && meaning->key[1] == key[1] && meaning->key[2] == key[2] &&
-            key[0])
-            return meaning;
-        memcpy(meaning->key, key, sizeof key);
-    }
-    look_up(shortcut->machine, name, (size_t)(at - name), meaning);
-    return meaning;
-}
-
-static inline const Meaning *take_meaning(Shortcut *shortcut, const char **at)
-{
-    const uint64_t stops = stops_in(word_at(*at)), key = token_in(word_at(*at), stops);
-    const Meaning *meaning = cached(shortcut, key);
-    const char *end;
-
-    if (meaning->key[0] == key && key && stops) {
-        *at += token_bytes(stops);
-        return meaning;
-    }
-    meaning = find_meaning(shortcut, *at, &end);
-    *at = end;
-    return meaning;
 }
 
 static Span span_between(const Reader *reader, const char *begin, const char *end)
@@ -178,21 +55,11 @@ static inline const char *past_comma(const char *at)
     return *at == ',' ? past_blanks(at + 1) : NULL;
 }
 
-static inline const char *take_register(Shortcut *shortcut, const char *at, const Operand *operand,
-                                        Reg *reg)
-{
-    const Meaning *meaning = take_meaning(shortcut, &at);
-    const bool suits = meaning->file == operand->file && operand->span <= 1;
-
-    *reg = meaning->reg;
-    return suits ? at : NULL;
-}
-
 /* These return where the statement ends, or NULL having changed nothing. */
 static const char *take_operation(Reader *reader, const char *head, const char *at,
                                   const Meaning *meaning)
 {
-    Shortcut *const shortcut = reader->shortcut;
+    const Lexicon *const lexicon = reader->lexicon;
     const Opcode *info = &reader->machine->opcodes[meaning->opcode];
     const unsigned count = info->operand_count;
     Op *op = operation_next(reader);
@@ -211,8 +78,12 @@ static const char *take_operation(Reader *reader, const char *head, const char *
         if (!(at = i ? past_comma(end) : past_blanks(end + 1)))
             return NULL;
         if (operand->kind == OPERAND_REGISTER) {
-            if (!(end = take_register(shortcut, at, operand, &op->reg[i])))
+            const Reg reg = take_register(lexicon, &at, operand->file);
+
+            if (reg == NO_REG || operand->span > 1)
                 return NULL;
+            op->reg[i] = reg;
+            end = at;
             continue;
         }
         end = take_item(at, &number, &is_name);
@@ -310,7 +181,7 @@ static const char *skip_data(Reader *reader, const char *head, const char *at,
         end = at;
         if (end == last || end - head > SHELVE_STRIDE || *(at = past_blanks(end + 1)) != '.')
             break;
-        meaning = take_meaning(reader->shortcut, &at);
+        meaning = take_meaning(reader->lexicon, &at);
     }
     if (end) {
         emit_datum(reader, DATUM_FILL, total, span_between(reader, head, end));
@@ -324,7 +195,7 @@ static const char *take_statement(Reader *reader, const char *head)
     const char *at = head;
 
     if (head[0] != '.' || head[1] != 'L') {
-        const Meaning *meaning = take_meaning(reader->shortcut, &at);
+        const Meaning *meaning = take_meaning(reader->lexicon, &at);
 
         if (meaning->opcode && *at != ':')
             return take_operation(reader, head, at, meaning);
@@ -360,14 +231,13 @@ void shortcut_begin(Reader *reader, Span span)
     const char *text = reader->program->source.text;
 
     /* Stopping after a newline, short of the text's end, spares every loop a bound. */
-    reader->shortcut_end =
-        span_length(span) > SLACK && !reader->options->grammar_only ? span.end - SLACK : span.begin;
+    reader->shortcut_end = span_length(span) > LEXICON_SLACK && !reader->options->grammar_only
+                               ? span.end - LEXICON_SLACK
+                               : span.begin;
     while (reader->shortcut_end > span.begin && text[reader->shortcut_end - 1] != '\n')
         reader->shortcut_end--;
-    if (!reader->shortcut && reader->shortcut_end > span.begin) {
-        reader->shortcut = NEW(reader->scratch, Shortcut, 1);
-        reader->shortcut->machine = reader->machine;
-    }
+    if (!reader->lexicon && reader->shortcut_end > span.begin)
+        reader->lexicon = lexicon_create(reader->scratch, reader->machine);
 }
 
 /* Returns where it stopped, which is short of `stop` only if the grammar must go on. */

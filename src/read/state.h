@@ -192,7 +192,7 @@ enum { PREFETCH_DISTANCE = 24, SHELVE_STRIDE = 8 * SHELF_PIECE };
 #define PREFETCHER __attribute__((always_inline)) static inline void
 
 typedef struct Directive Directive;
-typedef struct Shortcut Shortcut;
+typedef struct Lexicon Lexicon;
 
 typedef struct Reader {
     Arena *arena, *scratch; /* The program's, and one that goes when reading ends. */
@@ -207,7 +207,7 @@ typedef struct Reader {
     uint32_t offset, supplied, end; /* Scanned so far; given to the scanner; to stop at. */
     uint32_t piece;                 /* How much to give it next. */
     bool between_statements;
-    Shortcut *shortcut;
+    Lexicon *lexicon;
     uint32_t shortcut_end;
     uint32_t expand_from; /* Where a statement that needs expansion starts, or NONE. */
     bool expanding;

@@ -153,8 +153,8 @@ END_TEST
 START_TEST(mutants_keep_the_invariants)
 {
     static const char *const names[] = {
-        "bundles.s",          "labels.s",    "expressions.s", "macros.s",
-        "protected-layout.s", "listing.lst", "annotations.s", "debug.s"};
+        "bundles.s",   "labels.s",      "expressions.s", "macros.s", "protected-layout.s",
+        "listing.lst", "annotations.s", "debug.s",       "data.s"};
     static const char alphabet[] = " \t\n,;:{}#\"'\\/*-+.$_01afx";
     uint64_t seed = 1;
 
@@ -170,6 +170,32 @@ START_TEST(mutants_keep_the_invariants)
         ck_assert_msg(!fault, "%s, in round %u", fault, round);
         arena_destroy(arena);
     }
+}
+END_TEST
+
+/* There are more mnemonics than the shortcut's cache holds. */
+START_TEST(the_shortcut_knows_every_opcode_and_register)
+{
+    const Machine *machine = machine_builtin();
+    Text text = {.arena = test_arena()};
+    uint64_t seed = 1;
+
+    for (unsigned line = 0; line < 4 * machine->opcode_count; line++) {
+        const OpcodeId id = (OpcodeId)(1 + random_below(&seed, machine->opcode_count - 1));
+        const Opcode *info = &machine->opcodes[id];
+
+        text_put(&text, opcode_name(machine, id));
+        for (unsigned i = 0; i < info->operand_count; i++) {
+            const RegFile *file = &machine->files[info->operand[i].file];
+            const bool is_register = info->operand[i].kind == OPERAND_REGISTER;
+
+            text_printf(&text, "%s %s%u", i ? "," : "",
+                        is_register ? machine_string(machine, file->prefix) : "",
+                        random_below(&seed, file->count + 1U));
+        }
+        text_char(&text, '\n');
+    }
+    ck_assert_pstr_eq(examine_text(test_arena(), text.at, text.count), NULL);
 }
 END_TEST
 
@@ -258,6 +284,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, other_files_get_one_message);
     tcase_add_loop_test(tests, the_way_a_file_was_saved_does_not_matter, 0, COUNT_OF(sound_cases));
     tcase_add_test(tests, mutants_keep_the_invariants);
+    tcase_add_test(tests, the_shortcut_knows_every_opcode_and_register);
     tcase_add_test(tests, a_field_leaves_the_next_statement_alone);
     tcase_add_test(tests, a_long_chain_of_relaxations_settles);
     tcase_add_test(tests, expressions_and_literals_have_values);
