@@ -14,7 +14,7 @@ enum { SKETCH_LIMIT = 64 };
 /* A node, as an integer that equals it modulo 2^32. */
 typedef struct Sketch {
     uint32_t node;
-    Affine integer;
+    Linear integer;
 } Sketch;
 
 /* The word that a sketch and a constant add up to. */
@@ -22,10 +22,11 @@ typedef struct Word {
     uint32_t sketch, constant;
 } Word;
 
-/* factor[0] * word[0] + factor[1] * word[1] + constant >= 0, over the integers. */
+/* That word[0] - scale * word[1] is within an interval, over the integers. */
 typedef struct Clause {
     Word word[2];
-    int64_t factor[2], constant;
+    int64_t scale;
+    Interval within;
 } Clause;
 
 typedef struct Solver {
@@ -74,14 +75,12 @@ static void define_shift(Solver *solver, uint32_t id)
     const int64_t unit = INT64_C(1) << arguments[1];
     Word whole, shifted;
 
-    if (!declare(solver, arguments[0], &whole) || !declare(solver, make_value(id, 0), &shifted))
-        return;
-    add_clause(solver, (Clause){{whole, shifted}, {1, -unit}, 0});
-    add_clause(solver, (Clause){{whole, shifted}, {-1, unit}, unit - 1});
+    if (declare(solver, arguments[0], &whole) && declare(solver, make_value(id, 0), &shifted))
+        add_clause(solver, (Clause){{whole, shifted}, unit, {0, unit - 1}});
 }
 
 /* Adds a part of a sum to an integer; false if the unknowns run out. */
-static bool add_part(Solver *solver, Value part, Affine *integer)
+static bool add_part(Solver *solver, Value part, Linear *integer)
 {
     unsigned index = 0;
 
@@ -123,7 +122,8 @@ static bool declare(Solver *solver, Value value, Word *word)
 
 static bool declare_fact(Solver *solver, Fact fact, Clause *clause)
 {
-    *clause = fact.holds ? (Clause){.factor = {-1, 1}, -1} : (Clause){.factor = {1, -1}, 0};
+    clause->scale = 1;
+    clause->within = fact.holds ? (Interval){-WORD, -1} : (Interval){0, WORD};
     return declare(solver, fact.low, &clause->word[0]) &&
            declare(solver, fact.high, &clause->word[1]);
 }
@@ -133,8 +133,7 @@ static bool bounds_of(const Solver *solver, unsigned sketch, Interval *bounds)
 {
     if (!inequalities_span(&solver->system, &solver->sketches[sketch].integer, bounds))
         return false;
-    bounds->low = MAX(bounds->low, solver->bounds[sketch].low);
-    bounds->high = MIN(bounds->high, solver->bounds[sketch].high);
+    *bounds = interval_and(*bounds, solver->bounds[sketch]);
     return true;
 }
 
@@ -161,12 +160,8 @@ static int64_t wrap_at(Word word, int64_t number)
 /* Adds that a sketch is within an interval; false if it cannot be. */
 static bool confine(Solver *solver, unsigned sketch, Interval within)
 {
-    Affine above = {.constant = -within.low}, below = {.constant = within.high};
-    const Affine *integer = &solver->sketches[sketch].integer;
-
     solver->bounds[sketch] = within;
-    return (!affine_add(&above, integer, 1) || inequalities_add(&solver->system, &above)) &&
-           (!affine_add(&below, integer, -1) || inequalities_add(&solver->system, &below));
+    return inequalities_add(&solver->system, &(Row){solver->sketches[sketch].integer, within});
 }
 
 /* Clauses still to be added; after the facts' come the goals, one at a time. */
@@ -241,32 +236,32 @@ typedef enum Effect { EFFECT_ADDED, EFFECT_REFUTED, EFFECT_WRAPS } Effect;
 /* Adds a clause to the system, unless one of its words, left in *wrapping, needs cases. */
 static Effect impose(Solver *solver, const Clause *clause, Word *wrapping)
 {
-    int64_t most = clause->constant, constant = clause->constant;
-    Affine row = {0};
+    const int64_t factor[] = {1, -clause->scale};
+    Interval within = clause->within, possible = {0, 0};
 
     for (unsigned i = 0; i < 2; i++) {
         const Word word = *wrapping = clause->word[i];
-        const int64_t factor = clause->factor[i];
         Interval bounds;
 
         if (!bounds_of(solver, word.sketch, &bounds))
             return EFFECT_ADDED;
-        if (bounds.low > bounds.high)
+        if (interval_empty(bounds))
             return EFFECT_REFUTED;
+        /* In this case the word is its sketch plus the offset. */
         const int64_t offset = word.constant - wrap_at(word, bounds.low);
 
         if (bounds.high + offset >= WORD)
             return EFFECT_WRAPS;
-        if (!add_product(&most, factor, (factor > 0 ? bounds.high : bounds.low) + offset) ||
-            !add_product(&constant, factor, offset))
+        if (!interval_add(&possible, bounds, factor[i]) ||
+            !interval_add(&within, (Interval){offset, offset}, -factor[i]))
             return EFFECT_ADDED;
     }
-    if (most < 0)
+    if (interval_empty(interval_and(possible, within)))
         return EFFECT_REFUTED;
-    row.constant = constant;
-    for (unsigned i = 0; i < 2; i++)
-        if (!affine_add(&row, &solver->sketches[clause->word[i].sketch].integer, clause->factor[i]))
-            return EFFECT_ADDED;
+    Row row = {solver->sketches[clause->word[0].sketch].integer, within};
+
+    if (!linear_add(&row.sum, &solver->sketches[clause->word[1].sketch].integer, factor[1]))
+        return EFFECT_ADDED;
     return inequalities_add(&solver->system, &row) ? EFFECT_ADDED : EFFECT_REFUTED;
 }
 
@@ -282,7 +277,7 @@ static bool refute(Solver *solver, Agenda agenda)
     }
     if (agenda.goals_follow)
         return refute_goals(solver, solver->goal_sketches);
-    return !inequalities_bound(&solver->system, &(const Affine){0}, &(Interval){0, 0});
+    return !inequalities_bound(&solver->system, &(const Linear){0}, &(Interval){0, 0});
 }
 
 /* If an unknown is only ever multiplied by 2^n, its top n bits change nothing and may as well be 0.

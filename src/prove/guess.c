@@ -9,16 +9,16 @@ typedef struct Guesser {
 
 /* One register, in each sample. */
 typedef struct Seen {
-    unsigned reg;
+    unsigned reg, count;
     Value value[SAMPLES];
 } Seen;
 
-static Seen see(Walk *walk, const State *const state[SAMPLES], unsigned reg)
+static Seen see(const Guesser *guesser, const State *const state[SAMPLES], unsigned reg)
 {
-    Seen seen = {.reg = reg};
+    Seen seen = {reg, .count = guesser->samples->count};
 
-    for (unsigned i = 0; i < SAMPLES; i++)
-        seen.value[i] = value_in(walk, state[i], reg);
+    for (unsigned i = 0; i < seen.count; i++)
+        seen.value[i] = value_in(guesser->walk, state[i], reg);
     return seen;
 }
 
@@ -33,6 +33,15 @@ static bool was_loaded(const Walk *walk, const Seen *seen)
     return walk->stepper.terms.nodes.at[node_of(seen->value[1])].newest >= walk->loop->first_node;
 }
 
+/* Whether a stride is made of what was there before the loop began. */
+static bool predates_loop(const Walk *walk, Value stride)
+{
+    Value parts[SUM_LIMIT];
+    const unsigned count = terms_parts(&walk->stepper.terms, stride, parts);
+
+    return count == 0 || node_of(parts[count - 1]) < walk->loop->first_node;
+}
+
 static Claim guess_strides(Walk *walk, const Seen *seen)
 {
     Terms *terms = &walk->stepper.terms;
@@ -42,8 +51,8 @@ static Claim guess_strides(Walk *walk, const Seen *seen)
         register_file(walk->stepper.machine, seen->reg) != FILE_AR)
         return (Claim){0};
     const Value stride = changes(seen) ? terms_subtract(terms, value[1], value[0]) : 0;
-    const bool even = terms_add(terms, value[0], stride, 1) == value[1] &&
-                      terms_add(terms, value[1], stride, 1) == value[2];
+    const bool even = seen->count == 2 ? predates_loop(walk, stride)
+                                       : terms_add(terms, value[1], stride, 1) == value[2];
 
     return even ? (Claim){CLAIM_STRIDES, .stride = stride} : (Claim){0};
 }
@@ -54,7 +63,7 @@ static bool follows(const Guesser *guesser, const Seen *seen, uint32_t position)
     const Unrolling *loop = guesser->walk->loop;
     const Value first = loop->values.at[position];
 
-    for (unsigned i = 1; i < SAMPLES; i++) {
+    for (unsigned i = 1; i < seen->count; i++) {
         position += guesser->invariant->unroll * loop->value_count;
         unrolling_extend(guesser->walk, position / loop->value_count + 1);
         if (in_step(loop->values.at[position], first, seen->value[0]) != seen->value[i])
@@ -87,14 +96,14 @@ static Claim guess_following(const Guesser *guesser, const Seen *seen)
 /* Two registers of BEFORE that stay a constant apart cannot be told apart by AFTER's samples. */
 static Claim guess_same(const Guesser *guesser, const State *const state[SAMPLES], const Seen *seen)
 {
-    const RegSet *written = &state[SAMPLES - 1]->written;
+    const RegSet *written = &state[1]->written;
 
     for (unsigned reg = regset_next(written, 0); reg < seen->reg;
          reg = regset_next(written, reg + 1)) {
         const Value first = value_in(guesser->walk, state[0], reg);
         bool same = guesser->invariant->claims[BEFORE][reg].kind == CLAIM_NOTHING;
 
-        for (unsigned i = 0; i < SAMPLES && same; i++)
+        for (unsigned i = 0; i < seen->count && same; i++)
             same = in_step(value_in(guesser->walk, state[i], reg), first, seen->value[0]) ==
                    seen->value[i];
         if (same)
@@ -105,7 +114,7 @@ static Claim guess_same(const Guesser *guesser, const State *const state[SAMPLES
 
 static Claim guess_before(const Guesser *guesser, const State *const state[SAMPLES], unsigned reg)
 {
-    const Seen seen = see(guesser->walk, state, reg);
+    const Seen seen = see(guesser, state, reg);
     const Claim claim =
         was_loaded(guesser->walk, &seen) ? (Claim){0} : guess_strides(guesser->walk, &seen);
 
@@ -123,7 +132,7 @@ static bool is_bystander(Walk *walk, const Seen *seen)
 static Claim guess_after(const Guesser *guesser, const State *const state[SAMPLES], unsigned reg)
 {
     Walk *walk = guesser->walk;
-    const Seen seen = see(walk, state, reg);
+    const Seen seen = see(guesser, state, reg);
 
     if (reg != COUNTER && changes(&seen) && !regset_has(&guesser->samples->inputs, reg))
         return (Claim){0};
@@ -143,7 +152,7 @@ static void guess_claims(const Guesser *guesser, const State *const state[SAMPLE
     const Side side = state[0]->side;
     Claim *claims = guesser->invariant->claims[side];
 
-    CLAIMED_EACH (reg, &state[SAMPLES - 1]->written)
+    CLAIMED_EACH (reg, &state[1]->written)
         claims[reg] =
             side == BEFORE ? guess_before(guesser, state, reg) : guess_after(guesser, state, reg);
 }
@@ -154,31 +163,34 @@ void guess_invariant(Walk *walk, const Samples *samples, bool prefer_following,
     const Guesser guesser = {walk, samples, invariant, prefer_following};
     const uint32_t unroll = invariant->unroll, origin = samples->peeled * unroll;
     const uint32_t touched = samples->touched[1];
-    const State *after = samples->state;
+    const State *before[SAMPLES] = {0}, *after[SAMPLES] = {0};
 
     invariant->origin = origin;
     invariant->horizon = touched > origin + unroll ? touched - origin - unroll : 1;
-    unrolling_extend(walk, origin + 2 * unroll);
-    const Iteration *first = walk->loop->iterations.at + origin;
-
-    guess_claims(&guesser, (const State *[]){first[0].head, first[unroll].head,
-                                             first[(size_t)2 * unroll].head});
-    guess_claims(&guesser, (const State *[]){&after[0], &after[1], &after[2]});
+    unrolling_extend(walk, origin + (samples->count - 1) * unroll);
+    for (unsigned i = 0; i < samples->count; i++) {
+        before[i] = walk->loop->iterations.at[origin + i * unroll].head;
+        after[i] = &samples->state[i];
+    }
+    guess_claims(&guesser, before);
+    guess_claims(&guesser, after);
 }
 
 /* The test must compare something that strides by a constant with zero, and every part of that
  * must be a multiple of the stride. */
-bool guess_last_pass(Terms *terms, const Samples *samples, Value *last)
+bool guess_last_pass(Terms *terms, Fact test, Value pass, Value *last)
 {
-    const Fact first = samples->test[1], second = samples->test[2];
-    const int64_t step = (int32_t)(constant_of(first.high) - constant_of(second.high));
     Value parts[SUM_LIMIT + 1];
-    const unsigned count = terms_parts(terms, first.high, parts);
+    const unsigned count = terms_parts(terms, test.high, parts);
+    int64_t step = 0;
 
-    if (first.low != 0 || !first.holds || node_of(first.high) != node_of(second.high) || step == 0)
+    for (unsigned i = 0; i < count; i++)
+        if (node_of(parts[i]) == node_of(pass))
+            step = -(int64_t)(int32_t)constant_of(parts[i]);
+    if (test.low != 0 || !test.holds || step == 0)
         return false;
-    parts[count] = constant_of(first.high);
-    *last = 0;
+    parts[count] = constant_of(test.high);
+    *last = pass; /* Which its own part cancels. */
     for (unsigned i = 0; i <= count; i++) {
         const int64_t factor = (int32_t)constant_of(parts[i]);
 

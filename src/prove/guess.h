@@ -9,8 +9,8 @@ enum { SAMPLES = 3, COUNTER = REG_LIMIT };
 
 /* AFTER at the start of the kernel's first passes. */
 typedef struct Samples {
+    unsigned count; /* At least two. */
     State state[SAMPLES];
-    Fact test[SAMPLES];        /* Of the pass before. */
     uint32_t touched[SAMPLES]; /* Iterations begun by then. */
     uint32_t peeled;           /* Passes made before these. */
     uint32_t searched;         /* Iterations in which AFTER's values are looked for. */
@@ -45,8 +45,9 @@ typedef struct Invariant {
  * said to follow BEFORE's if that is preferred, and otherwise to stride. */
 void guess_invariant(Walk *walk, const Samples *samples, bool prefer_following,
                      Invariant *invariant);
-/* The pass at which the kernel's test first fails; false if there is no telling. */
-bool guess_last_pass(Terms *terms, const Samples *samples, Value *last);
+/* The pass at which the kernel's test first fails, from the test at `pass`; false if there is no
+ * telling. */
+bool guess_last_pass(Terms *terms, Fact test, Value pass, Value *last);
 
 static inline Value value_in(Walk *walk, const State *state, unsigned reg)
 {

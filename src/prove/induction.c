@@ -39,7 +39,7 @@ static bool run_pass(Induction *induction, const State *from, State *state, Edge
     return true;
 }
 
-static bool take_samples(Induction *induction)
+static bool take_samples(Induction *induction, unsigned count)
 {
     Samples *samples = &induction->samples;
     Trace *trace = induction->base_trace;
@@ -47,11 +47,11 @@ static bool take_samples(Induction *induction)
     bool ran = true;
 
     samples->touched[0] = unrolling_touched(induction->walk);
-    for (unsigned i = 1; i < SAMPLES && ran; i++) {
-        Edge repeat = {0}, exit;
+    samples->count = count;
+    for (unsigned i = 1; i < count && ran; i++) {
+        Edge repeat, exit;
 
         ran = run_pass(induction, &samples->state[i - 1], &samples->state[i], &repeat, &exit);
-        samples->test[i] = repeat.when[0];
         samples->touched[i] = unrolling_touched(induction->walk);
     }
     trace_rewind(trace, progress);
@@ -188,9 +188,12 @@ static bool check_both_ways(Induction *induction, State *after, const Edge *repe
 {
     Walk *walk = induction->walk;
     const uint32_t fact_count = walk->facts.count;
+    Terms *terms = &walk->stepper.terms;
     Value last = 0;
 
-    if (guess_last_pass(&walk->stepper.terms, &induction->samples, &last)) {
+    /* The bound must be the same in every pass, and so older than j. */
+    if (guess_last_pass(terms, repeat->when[0], induction->pass, &last) &&
+        terms->nodes.at[node_of(last)].newest < node_of(induction->pass)) {
         walk_push(walk, &walk->facts, (Fact){last, induction->pass, false});
         walk_push(walk, &walk->goals, (Fact){induction->pass, last, true});
     }
@@ -214,6 +217,7 @@ static Outcome check_pass(Induction *induction, Unrolling *loop, Arena *arena)
     State state, next;
     Edge repeat, exit;
 
+    induction->pass = terms_fresh(&walk->stepper.terms);
     assume_claims(induction, induction->base->iterations.at[invariant->origin + 1].head, &state);
     if (!unrolling_start(walk, loop, arena, &state, induction->base->body))
         return OUTCOME_FAILED;
@@ -281,13 +285,17 @@ static bool prove_with(Induction *induction, uint32_t unroll, bool prefer_follow
 }
 
 /* The events of a pass tell U, unless there are none, or AFTER has dropped some. */
+static uint32_t likely_unroll(const Samples *samples)
+{
+    return MAX(1, samples->touched[samples->count - 1] - samples->touched[samples->count - 2]);
+}
+
 static bool prove_with_some_unroll(Induction *induction)
 {
     static const uint32_t usual[] = {1, 2, 4, 8, 16, 32, 3};
     Walk *walk = induction->walk;
     const Unrolling *base = induction->base;
-    const uint32_t *touched = induction->samples.touched;
-    const uint32_t likely = MAX(1, touched[2] - touched[1]);
+    const uint32_t likely = likely_unroll(&induction->samples);
     bool certain = false;
 
     if (prove_with(induction, likely, false))
@@ -318,10 +326,12 @@ bool induction_prove(Walk *walk, const State *after, BlockId kernel, uint32_t pe
     induction->base = walk->loop;
     induction->base_trace = walk->stepper.trace;
     induction->kernel = kernel;
-    induction->pass = terms_fresh(&walk->stepper.terms);
     induction->samples.state[0] = *after;
     induction->samples.peeled = peeled;
     induction->samples.searched = walk->loop->reach;
     induction->samples.inputs = block_inputs(program_of(walk, AFTER), kernel);
-    return take_samples(induction) && prove_with_some_unroll(induction);
+    /* One pass is usually enough to guess from. */
+    return take_samples(induction, 2) &&
+           (prove_with(induction, likely_unroll(&induction->samples), false) ||
+            (take_samples(induction, SAMPLES) && prove_with_some_unroll(induction)));
 }

@@ -4,6 +4,9 @@
 
 enum { TARGET = UNKNOWN_LIMIT };
 
+/* Numbers stay within this, so that negating or adding two never overflows. */
+#define NUMBER_LIMIT (INT64_C(1) << 61)
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define UNKNOWN_EACH(i, set)                                                                       \
     for (unsigned rest = (set), i = 0; rest != 0 && ((i) = (unsigned)__builtin_ctz(rest), true);   \
@@ -15,179 +18,241 @@ static int64_t magnitude(int64_t number)
     return MAX(number, -number);
 }
 
-bool affine_add(Affine *sum, const Affine *addend, int64_t factor)
+static inline bool add_product(int64_t *sum, int64_t a, int64_t b)
 {
-    sum->used |= addend->used;
-    UNKNOWN_EACH (i, addend->used) {
-        if (!add_product(&sum->factor[i], addend->factor[i], factor))
-            return false;
-        if (sum->factor[i] == 0)
-            sum->used &= ~(1U << i);
-    }
-    return add_product(&sum->constant, addend->constant, factor);
+    int64_t product = 0;
+
+    return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum);
 }
 
-bool inequalities_span(const Inequalities *system, const Affine *expression, Interval *span)
+static inline bool add_products(Interval *sum, Interval addend, int64_t factor)
 {
-    int64_t low = expression->constant, high = low;
+    return add_product(&sum->low, factor, factor > 0 ? addend.low : addend.high) &&
+           add_product(&sum->high, factor, factor > 0 ? addend.high : addend.low);
+}
 
-    UNKNOWN_EACH (i, expression->used) {
-        const int64_t factor = expression->factor[i];
-        const Interval unknown = system->extent.of[i];
+static bool fits(Interval interval)
+{
+    return interval.low >= -NUMBER_LIMIT && interval.high <= NUMBER_LIMIT;
+}
 
-        if (!add_product(&low, factor, factor > 0 ? unknown.low : unknown.high) ||
-            !add_product(&high, factor, factor > 0 ? unknown.high : unknown.low))
+bool interval_add(Interval *sum, Interval addend, int64_t factor)
+{
+    return add_products(sum, addend, factor) && fits(*sum);
+}
+
+bool linear_add(Linear *sum, const Linear *addend, int64_t factor)
+{
+    unsigned used = sum->used | addend->used;
+
+    UNKNOWN_EACH (i, addend->used) {
+        int64_t total = sum->factor[i];
+
+        if (!add_product(&total, addend->factor[i], factor) || !fits((Interval){total, total}))
             return false;
+        sum->factor[i] = total;
+        used ^= (unsigned)(total == 0) << i;
     }
-    *span = (Interval){low, high};
+    sum->used = used;
     return true;
 }
 
-/* Puts a row in lowest terms, rounded as the integers allow. */
-static void reduce(Affine *row)
+bool inequalities_span(const Inequalities *system, const Linear *sum, Interval *span)
+{
+    Interval total = {0, 0};
+
+    UNKNOWN_EACH (i, sum->used)
+        if (!add_products(&total, system->extent.of[i], sum->factor[i]))
+            return false;
+    *span = total;
+    return fits(total);
+}
+
+static int64_t common_divisor(const Linear *sum)
 {
     int64_t divisor = 0;
 
-    UNKNOWN_EACH (i, row->used)
-        for (int64_t other = magnitude(row->factor[i]); other != 0;) {
+    UNKNOWN_EACH (i, sum->used)
+        for (int64_t other = magnitude(sum->factor[i]); other != 0;) {
             if (other == 1)
-                return;
+                return 1;
             const int64_t remainder = divisor % other;
 
             divisor = other;
             other = remainder;
         }
-    if (divisor == 0)
-        return;
-    UNKNOWN_EACH (i, row->used)
-        row->factor[i] /= divisor;
-    row->constant = floor_divide(row->constant, divisor);
+    return divisor;
 }
 
-/* The row is at most `slack`, so no unknown can be further from its best end than that allows. */
-static void narrow_unknowns(Inequalities *system, const Affine *row, int64_t slack)
+/* Puts a row in lowest terms with its first factor positive, rounded as the integers allow. */
+static void reduce(Row *row)
 {
-    UNKNOWN_EACH (i, row->used) {
-        Interval *unknown = &system->extent.of[i];
-        const int64_t reach = slack / magnitude(row->factor[i]);
+    const int64_t divisor = common_divisor(&row->sum);
 
-        if (row->factor[i] > 0)
-            unknown->low = MAX(unknown->low, unknown->high - reach);
-        else
-            unknown->high = MIN(unknown->high, unknown->low + reach);
+    if (divisor > 1) {
+        UNKNOWN_EACH (i, row->sum.used)
+            row->sum.factor[i] /= divisor;
+        row->within = (Interval){-floor_divide(-row->within.low, divisor),
+                                 floor_divide(row->within.high, divisor)};
+    }
+    if (divisor > 0 && row->sum.factor[__builtin_ctz(row->sum.used)] < 0) {
+        UNKNOWN_EACH (i, row->sum.used)
+            row->sum.factor[i] = -row->sum.factor[i];
+        row->within = (Interval){-row->within.high, -row->within.low};
     }
 }
 
-static bool implies(const Affine *a, const Affine *b)
+/* From the ends at which the unknowns make a row's sum greatest, it can fall only so far; and from
+ * those that make it least, it can rise only so far. False if an unknown is left with no value. */
+static bool narrow_unknowns(Inequalities *system, const Row *row, Interval span)
 {
-    return a->used == b->used && a->constant <= b->constant &&
-           memcmp(a->factor, b->factor, sizeof a->factor) == 0;
-}
+    const int64_t fall = span.high - row->within.low, rise = row->within.high - span.low;
 
-bool inequalities_add(Inequalities *system, Affine *row)
-{
-    Interval span;
+    UNKNOWN_EACH (i, row->sum.used) {
+        const Interval ends = system->extent.of[i];
+        const int64_t factor = row->sum.factor[i], size = magnitude(factor);
+        const int64_t down = factor > 0 ? fall : rise, up = factor > 0 ? rise : fall;
+        const Interval allowed = size == 1
+                                     ? (Interval){ends.high - down, ends.low + up}
+                                     : (Interval){ends.high - down / size, ends.low + up / size};
 
-    reduce(row);
-    if (inequalities_span(system, row, &span)) {
-        if (span.low >= 0 || span.high < 0)
-            return span.low >= 0;
-        narrow_unknowns(system, row, span.high);
-        if ((row->used & (row->used - 1)) == 0)
-            return true;
+        system->extent.of[i] = interval_and(ends, allowed);
+        if (interval_empty(system->extent.of[i]))
+            return false;
     }
-    for (unsigned i = 0; i < system->extent.rows; i++)
-        if (implies(&system->row[i], row))
-            return true;
-    if (system->extent.rows < INEQUALITY_LIMIT)
-        system->row[system->extent.rows++] = *row;
     return true;
 }
 
-/* The unknown to eliminate next, or NONE if only the target is left. If it has only unit factors
- * on one side, no rounding is lost; among those, the fewest rows are made. */
+static bool same_sum(const Linear *a, const Linear *b)
+{
+    if (a->used != b->used)
+        return false;
+    UNKNOWN_EACH (i, a->used)
+        if (a->factor[i] != b->factor[i])
+            return false;
+    return true;
+}
+
+/* A row with the same sum is tightened in place, unless it is among the first `fixed`. */
+static bool add_row(Inequalities *system, Row *row, unsigned fixed)
+{
+    unsigned place = system->extent.rows;
+    Interval span;
+
+    reduce(row);
+    const bool spanned = inequalities_span(system, &row->sum, &span);
+
+    if (spanned && row->within.low <= span.low && row->within.high >= span.high)
+        return true;
+    for (unsigned i = 0; i < system->extent.rows; i++)
+        if (same_sum(&system->row[i].sum, &row->sum)) {
+            row->within = interval_and(row->within, system->row[i].within);
+            place = i < fixed ? place : i;
+        }
+    if (spanned)
+        row->within = interval_and(row->within, span);
+    if (interval_empty(row->within) || (spanned && !narrow_unknowns(system, row, span)))
+        return false;
+    /* With one unknown, its interval now says it all. */
+    if ((row->sum.used & (row->sum.used - 1)) != 0 && place < ROW_LIMIT) {
+        system->row[place] = *row;
+        system->extent.rows = MAX(system->extent.rows, place + 1);
+    }
+    return true;
+}
+
+bool inequalities_add(Inequalities *system, Row *row)
+{
+    return add_row(system, row, system->extent.rows);
+}
+
+/* The unknown to eliminate next, or NONE if only the target is left. If it has only unit factors,
+ * no rounding is lost; among those, the fewest rows are made. */
 static unsigned cheapest_unknown(const Inequalities *system)
 {
-    uint8_t count[2][TARGET + 1] = {0};
-    unsigned steep[2] = {0}, used = 0, best = NONE, best_cost = NONE;
+    unsigned cost[TARGET + 1] = {0}, used = 0, best = NONE, best_cost = NONE;
 
-    for (const Affine *row = system->row; row < system->row + system->extent.rows; row++) {
-        used |= row->used;
-        UNKNOWN_EACH (i, row->used) {
-            count[row->factor[i] > 0][i]++;
-            steep[row->factor[i] > 0] |= (unsigned)(magnitude(row->factor[i]) > 1) << i;
-        }
+    for (const Row *row = system->row; row < system->row + system->extent.rows; row++) {
+        used |= row->sum.used;
+        UNKNOWN_EACH (i, row->sum.used)
+            cost[i] += magnitude(row->sum.factor[i]) > 1 ? ROW_LIMIT : 1;
     }
-    UNKNOWN_EACH (i, used & ~(1U << TARGET)) {
-        const unsigned cost =
-            (count[0][i] + 1U) * (count[1][i] + 1U) +
-            ((steep[0] & steep[1]) >> i & 1) * INEQUALITY_LIMIT * INEQUALITY_LIMIT;
-
-        if (cost < best_cost) {
+    UNKNOWN_EACH (i, used & ~(1U << TARGET))
+        if (cost[i] < best_cost) {
             best = i;
-            best_cost = cost;
+            best_cost = cost[i];
         }
-    }
     return best;
 }
 
-/* Adds what a row says when the unknown is at the end of its interval that suits the row best. */
-static bool add_at_best(Inequalities *system, Affine row, unsigned unknown)
+/* Adds what a row says of the others, wherever the unknown is in its interval. */
+static bool add_without(Inequalities *system, Row row, unsigned unknown)
 {
-    const int64_t factor = row.factor[unknown];
-    const Interval ends = system->extent.of[unknown];
+    const int64_t factor = row.sum.factor[unknown];
 
-    row.factor[unknown] = 0;
-    row.used &= ~(1U << unknown);
-    return !add_product(&row.constant, factor, factor > 0 ? ends.high : ends.low) ||
-           inequalities_add(system, &row);
+    row.sum.factor[unknown] = 0;
+    row.sum.used &= ~(1U << unknown);
+    return !interval_add(&row.within, system->extent.of[unknown], -factor) ||
+           add_row(system, &row, 0);
 }
 
-static bool add_combined(Inequalities *system, const Affine *a, const Affine *b, unsigned unknown)
+/* Adds the combination of two rows in which the unknown cancels. */
+static bool add_combined(Inequalities *system, const Row *a, const Row *b, unsigned unknown)
 {
-    Affine sum = {0};
+    const int64_t of_a = b->sum.factor[unknown], of_b = -a->sum.factor[unknown];
+    Row row = {0};
 
-    return !affine_add(&sum, a, magnitude(b->factor[unknown])) ||
-           !affine_add(&sum, b, magnitude(a->factor[unknown])) || inequalities_add(system, &sum);
+    return !linear_add(&row.sum, &a->sum, of_a) || !interval_add(&row.within, a->within, of_a) ||
+           !linear_add(&row.sum, &b->sum, of_b) || !interval_add(&row.within, b->within, of_b) ||
+           add_row(system, &row, 0);
 }
 
 static bool eliminate(Inequalities *system, unsigned unknown)
 {
-    const Interval ends = system->extent.of[unknown];
-    Affine taken[INEQUALITY_LIMIT];
+    const bool known = system->extent.of[unknown].low == system->extent.of[unknown].high;
+    Row taken[ROW_LIMIT];
+    const Row *equation = NULL;
     unsigned count = 0;
 
     for (unsigned i = system->extent.rows; i-- > 0;)
-        if (system->row[i].factor[unknown] != 0) {
-            taken[count++] = system->row[i];
+        if (system->row[i].sum.factor[unknown] != 0) {
+            const Row *row = &system->row[i];
+
+            if (row->within.low == row->within.high && magnitude(row->sum.factor[unknown]) == 1)
+                equation = &taken[count];
+            taken[count++] = *row;
             system->row[i] = system->row[--system->extent.rows];
         }
-    for (const Affine *a = taken; a < taken + count; a++) {
-        if (!add_at_best(system, *a, unknown))
+    /* If the unknown's interval or an equation gives its value, the other pairs add nothing. */
+    for (const Row *a = taken; a < taken + count; a++) {
+        if (!known && equation != NULL && a != equation) {
+            if (!add_combined(system, a, equation, unknown))
+                return false;
+            continue;
+        }
+        if (!add_without(system, *a, unknown))
             return false;
-        for (const Affine *b = taken; b < a && ends.low < ends.high; b++)
-            if ((a->factor[unknown] > 0) != (b->factor[unknown] > 0) &&
-                !add_combined(system, a, b, unknown))
+        for (const Row *b = taken; b < a && !known && equation == NULL; b++)
+            if (!add_combined(system, a, b, unknown))
                 return false;
     }
     return true;
 }
 
-bool inequalities_bound(const Inequalities *system, const Affine *expression, Interval *bounds)
+bool inequalities_bound(const Inequalities *system, const Linear *sum, Interval *bounds)
 {
     Inequalities work;
-    Affine above = *expression, below = {0};
+    Row target = {.sum = *sum};
 
     if (system->extent.rows == 0)
         return true;
-    /* One more unknown stands for the expression, and is the only one that is kept. */
     work.extent = system->extent;
-    memcpy(work.row, system->row, system->extent.rows * sizeof(Affine));
+    memcpy(work.row, system->row, system->extent.rows * sizeof(Row));
+    /* One more unknown stands for the sum, and is the only one that is kept. */
     work.extent.of[TARGET] = *bounds;
-    above.factor[TARGET] = -1;
-    above.used |= 1U << TARGET;
-    if (affine_add(&below, &above, -1) &&
-        (!inequalities_add(&work, &above) || !inequalities_add(&work, &below)))
+    target.sum.factor[TARGET] = -1;
+    target.sum.used |= 1U << TARGET;
+    if (!inequalities_add(&work, &target))
         return false;
     for (unsigned unknown; (unknown = cheapest_unknown(&work)) != NONE;)
         if (!eliminate(&work, unknown))

@@ -5,7 +5,7 @@
 /* How many blocks one attempt may execute; this bounds the depth of the stack, too. */
 enum { BLOCK_LIMIT = 200 };
 /* How many invariants it may try. */
-enum { GUESS_LIMIT = 64 };
+enum { GUESS_LIMIT = 96 };
 
 void walk_assume(Walk *walk, const Annotation *annotation)
 {
