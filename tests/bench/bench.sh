@@ -18,7 +18,7 @@ here=$SOURCE_DIR/tests/bench
 # shellcheck source=tests/bench/growth.sh
 . "$here/growth.sh"
 
-all=(kernels run throughput startup library growth)
+all=(kernels run throughput loops startup library growth)
 [ $# -gt 0 ] || set -- "${all[@]}"
 for section; do
     [[ " ${all[*]} " == *" $section "* ]] || die "no section '$section'; there are: ${all[*]}"

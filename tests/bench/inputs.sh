@@ -40,6 +40,20 @@ vector_input() {
         work/bundled.s >"$2"
 }
 
+# loops_input FILE KIND LEAST MOST: the random loops, from seeds that nothing was tuned on, whose
+# kind is vector or scalar and whose bodies have so many operations.
+loops_input() {
+    "$BUILD_DIR/tests/loop/generate" 50001 51000 | awk -v kind="$2" -v least="$3" -v most="$4" '
+        function flush() {
+            if ((text ~ /ivp_/ ? "vector" : "scalar") == kind && size >= least && size <= most)
+                printf "%s", text
+            text = ""
+        }
+        /^# seed/ { flush(); size = $4 }
+        { text = text $0 "\n" }
+        END { flush() }' >"$1"
+}
+
 # instructions FILE: how many operations it has, without the nops in bundles.
 instructions() {
     sed 's/#.*//' "$1" | tr '{;' '\n' | grep -E '^[[:space:]]+[a-z]' | grep -cvw nop

@@ -1,4 +1,4 @@
-# make bench [SECTIONS='kernels run throughput startup library growth']
+# make bench [SECTIONS='kernels run throughput loops startup library growth']
 #            [SHAPES='block nest ...'] [SCALE=10], for the growth section
 bench_programs = tests/bench/generate$(EXEEXT) tests/bench/library$(EXEEXT) \
 	tests/bench/measure$(EXEEXT)
@@ -18,7 +18,7 @@ EXTRA_DIST += \
 	tests/bench/speed.sh
 
 bench: all
-	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs)
+	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs) tests/loop/generate$(EXEEXT)
 	@SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)' SHAPES='$(SHAPES)' SCALE='$(SCALE)' \
 		bash $(srcdir)/tests/bench/bench.sh $(SECTIONS)
 

@@ -88,6 +88,27 @@ bench_throughput() {
     vector_rows
 }
 
+# loops_row KIND LEAST MOST
+loops_row() {
+    local input=work/loops.s loops
+    loops_input "$input" "$@"
+    loops=$(grep -c '^# seed' "$input")
+    measure 0 1 "$flixsched" schedule --werror -o work/scheduled.s "$input" || return 0
+    row "${1^}, $2 to $3 operations" "$loops" \
+        "$(grep -c 'loop: interval.*: \(optimal\|limited by aliasing\)' work/scheduled.s)" \
+        "$(calc %.2f "$cpu * 1000 / $loops")" "$(calc %.3f "$(instructions "$input") / $wall / 1e6")"
+}
+
+# These are all different, and many are short of registers or fill every slot.
+bench_loops() {
+    table 'schedule, on files of nothing but random loops' '27 5 7 13 16' \
+        Bodies Loops Optimal 'CPU ms a loop' 'Million a second'
+    loops_row vector 3 30
+    loops_row vector 31 80
+    loops_row scalar 3 30
+    loops_row scalar 31 80
+}
+
 # startup_row NAME ARGUMENT...
 startup_row() {
     measure 0 0.4 "$flixsched" "${@:2}" || return 0
