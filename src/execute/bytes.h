@@ -48,31 +48,35 @@ static inline void put64(uint8_t *at, uint64_t value)
     memcpy(at, &word, sizeof word);
 }
 
-/* These two are quick where the size is a constant. */
+static inline uint32_t get16(const uint8_t *at)
+{
+    return at[0] | (uint32_t)at[1] << 8;
+}
+
+/* Of up to 8 bytes. These two are quick where the size is a constant. */
 static inline uint64_t get_bytes(const uint8_t *at, unsigned size)
 {
-    uint64_t value = size >= 4 ? get32(at) : 0;
+    uint64_t value = size & 1 ? at[size - 1] : 0;
 
-#pragma GCC unroll 4
-    for (unsigned i = size >= 4 ? 4 : 0; i < size; i++)
-        value |= (uint64_t)at[i] << 8 * i;
-    return value;
+    if (size == 8)
+        return get64(at);
+    if (size & 2)
+        value = value << 16 | get16(at + (size & 4));
+    return size & 4 ? value << 32 | get32(at) : value;
 }
 
 static inline void put_bytes(uint8_t *at, unsigned size, uint64_t value)
 {
-    if (size >= 4)
-        put32(at, (uint32_t)value);
-#pragma GCC unroll 4
-    for (unsigned i = size >= 4 ? 4 : 0; i < size; i++)
-        at[i] = (uint8_t)(value >> 8 * i);
+    const uint64_t word = little_endian64(value);
+
+    memcpy(at, &word, size);
 }
 
 /* An element of 1 to 4 bytes. */
 static inline uint32_t get_element(const uint8_t *at, unsigned size)
 {
     return (uint32_t)(size == 4   ? get32(at)
-                      : size == 2 ? get_bytes(at, 2)
+                      : size == 2 ? get16(at)
                       : size == 1 ? *at
                                   : get_bytes(at, 3));
 }

@@ -6,7 +6,6 @@ typedef struct Decoder {
     const Code *code;
     const Machine *machine;
     Step *next;
-    RegSet touched;
     uint32_t operations, vector_steps;
 } Decoder;
 
@@ -212,8 +211,8 @@ static Turn turn_of(const Machine *machine, const Op *op)
         return TURN_CONTROL;
     if (op_has(machine, op, TRAIT_WRITES_MEMORY))
         return TURN_STORE;
-    ACCESS_EACH (access, machine, op)
-        if (regset_has(&machine->stack_pointer, op_register(op, access)) && access->write)
+    WRITE_EACH (access, machine, op)
+        if (regset_has(&machine->stack_pointer, op_register(op, access)))
             return TURN_STACK;
     return TURN_PLAIN;
 }
@@ -246,34 +245,19 @@ static unsigned order_bundle(const Machine *machine, const Op *ops, unsigned cou
     return placed;
 }
 
-static bool reads_plainly(const Access *access)
+/* Whether the operation reads what an earlier one of its bundle has written. */
+static bool is_late(const Machine *machine, const Op *op, const RegSet *written)
 {
-    return access->read && !access->sticky;
-}
-
-/* Notes the operation's registers, and returns whether it reads one that an earlier operation of
- * its bundle has written. */
-static inline bool note_registers(Decoder *decoder, const Op *op, RegSet *written)
-{
-    bool late = false;
-
-    ACCESS_EACH (access, decoder->machine, op) {
-        const Reg reg = op_register(op, access);
-
-        regset_add(&decoder->touched, reg);
-        if (written && regset_has(written, reg) && reads_plainly(access))
-            late = true;
-    }
-    ACCESS_EACH (access, decoder->machine, op)
-        if (written && access->write)
-            regset_add(written, op_register(op, access));
-    return late;
+    READ_EACH (access, machine, op)
+        if (regset_has(written, op_register(op, access)) && !access->sticky)
+            return true;
+    return false;
 }
 
 static void save_sources(Decoder *decoder, const Op *op, const Op *first, BundleId bundle)
 {
-    ACCESS_EACH (access, decoder->machine, op)
-        if (reads_plainly(access))
+    READ_EACH (access, decoder->machine, op)
+        if (!access->sticky)
             *decoder->next++ = (Step){.kind = STEP_SAVE,
                                       .d = op_register(op, access),
                                       .a = ZERO_REG,
@@ -291,21 +275,28 @@ static void decode_bundle(Decoder *decoder, const Op *ops, unsigned count, Bundl
 
     count = order_bundle(decoder->machine, ops, count, order);
     for (unsigned i = 0; i < count; i++) {
-        late[i] = note_registers(decoder, order[i], &written);
+        late[i] = i && is_late(decoder->machine, order[i], &written);
         if (late[i])
             save_sources(decoder, order[i], ops, bundle);
+        if (i + 1 < count)
+            WRITE_EACH (access, decoder->machine, order[i])
+                regset_add(&written, op_register(order[i], access));
     }
     for (unsigned i = 0; i < count; i++)
         decode_op(decoder, order[i], bundle, late[i]);
 }
 
-static size_t most_steps(const Program *program, const Block *block)
+/* Notes the registers of a block, and returns the most steps that it can take. */
+static size_t survey(const Program *program, const Block *block, RegSet *touched)
 {
     const Op *const end = program->ops.at + block_end_op(program, block);
     size_t steps = 1;
 
-    for (const Op *op = program->ops.at + block_first_op(program, block); op < end; op++)
+    for (const Op *op = program->ops.at + block_first_op(program, block); op < end; op++) {
         steps += 2U + op_info(program->machine, op)->access_count;
+        ACCESS_EACH (access, program->machine, op)
+            regset_add(touched, op_register(op, access));
+    }
     return steps;
 }
 
@@ -314,7 +305,8 @@ const Routine *code_decode(Code *code, BlockId id)
     const Program *program = code->program;
     const Block *block = &program->blocks.at[id];
     Decoder decoder = {.code = code, .machine = program->machine};
-    Step *const first = NEW_RAW(code->arena, Step, most_steps(program, block));
+    RegSet touched = {0};
+    Step *const first = NEW_RAW(code->arena, Step, survey(program, block, &touched));
     Routine *routine = NEW_RAW(code->arena, Routine, 1);
 
     decoder.next = first;
@@ -322,12 +314,10 @@ const Routine *code_decode(Code *code, BlockId id)
         const Bundle *bundle = &program->bundles.at[i];
         const Op *ops = bundle_ops(program, bundle);
 
-        if (bundle->op_count == 1) {
-            note_registers(&decoder, ops, NULL);
+        if (bundle->op_count == 1)
             decode_op(&decoder, ops, i, false);
-        } else {
+        else
             decode_bundle(&decoder, ops, bundle->op_count, i);
-        }
     }
     const bool transfers =
         decoder.next > first && op_has(program->machine, decoder.next[-1].op, TRAIT_CONTROL);
@@ -337,6 +327,6 @@ const Routine *code_decode(Code *code, BlockId id)
                          transfers ? decoder.next - 1 : NULL,
                          decoder.operations,
                          decoder.vector_steps,
-                         decoder.touched};
+                         touched};
     return code->by_block[id] = routine;
 }

@@ -97,15 +97,6 @@ void cpu_begin_loop(Cpu *cpu, uint32_t begin, uint32_t end)
     cpu_set_word(cpu, cpu->loop_count, cpu->left - 1);
 }
 
-bool cpu_iterate(Cpu *cpu)
-{
-    const uint32_t count = cpu_word(cpu, cpu->loop_count);
-
-    if (count)
-        cpu_set_word(cpu, cpu->loop_count, count - 1);
-    return count != 0;
-}
-
 bool cpu_fault(Cpu *cpu, const Step *step, Fault fault, uint32_t address)
 {
     if (cpu->fault == FAULT_NONE) {

@@ -106,8 +106,11 @@ struct Cpu {
     uint16_t size[REG_LIMIT];
     Reg sp, sar, loop_begin, loop_end, loop_count;
 
-    uint32_t left, right; /* What the last control transfer compared, or its target in `left`. */
+    /* What the last control transfer compared, or its target in `left`. Side by side, the two would
+     * tempt a compiler to work out every step's sources in a vector register. */
+    uint32_t left;
     bool taken;
+    uint32_t right;
     bool window_call; /* The next `entry` rotates the window. */
     VEC(Window) windows;
     Gather *gathers; /* By gather register. */
@@ -138,8 +141,6 @@ bool condition_holds(Condition condition, uint32_t a, uint32_t b);
 void cpu_link(Cpu *cpu, const Step *call, uint32_t return_address);
 uint32_t cpu_return(Cpu *cpu, const Step *step);
 void cpu_begin_loop(Cpu *cpu, uint32_t begin, uint32_t end);
-/* At the end of a loop's body: whether it goes round again. */
-bool cpu_iterate(Cpu *cpu);
 void cpu_enter(Cpu *cpu, const Step *step);
 
 /* Returns whether execution goes on. */
@@ -176,6 +177,16 @@ static inline uint32_t cpu_word(const Cpu *cpu, unsigned reg)
 static inline void cpu_set_word(Cpu *cpu, unsigned reg, uint32_t value)
 {
     put32(cpu->now + (size_t)reg * CELL_BYTES, value);
+}
+
+/* At the end of a loop's body: whether it goes round again. */
+static inline bool cpu_iterate(Cpu *cpu)
+{
+    const uint32_t count = cpu_word(cpu, cpu->loop_count);
+
+    if (count)
+        cpu_set_word(cpu, cpu->loop_count, count - 1);
+    return count != 0;
 }
 
 static inline uint8_t *cpu_register(const Cpu *cpu, unsigned reg)

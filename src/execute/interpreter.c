@@ -121,7 +121,7 @@ static bool access_misaligned(Cpu *cpu, const Step *step, uint32_t address, uint
         return cpu_write(cpu, step, address, bytes, low_bits(step->size));
     const bool read = cpu_read(cpu, step, address, bytes, step->size);
 
-    *value = (uint32_t)get_bytes(bytes, step->size);
+    *value = get_element(bytes, step->size);
     return read;
 }
 
@@ -225,6 +225,12 @@ SPECIALISED bool execute_step(Cpu *cpu, uint8_t *now, const Step *step)
     case STEP_SAVE:
         copy_bytes(cpu->saved + cpu->offset[step->d], cpu_register(cpu, step->d),
                    cpu->size[step->d]);
+        return true;
+    case STEP_COPY_WIDE:
+        execute_copy(cpu, step);
+        return true;
+    case STEP_ADVANCE:
+        step_advance_base(cpu, step, step_addressing(cpu, step));
         return true;
     default:
         return execute_vector(cpu, step);

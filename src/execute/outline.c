@@ -41,10 +41,10 @@ static Step *outline_vector_step(const Machine *machine, const Step *step, Step 
 {
     const Opcode *info = op_info(machine, step->op);
 
-    ACCESS_EACH (access, machine, step->op) {
+    WRITE_EACH (access, machine, step->op) {
         const Reg reg = op_register(step->op, access);
 
-        if (!access->write || reg >= AR_LIMIT)
+        if (reg >= AR_LIMIT)
             continue;
         if (access->operand != NO_OPERAND && access->operand == info->memory.base_operand) {
             *next++ = advance_of(info, step);

@@ -64,7 +64,7 @@ bool takes_other_reading(Cpu *cpu, const Step *step)
     return cpu->other_reading == step->op->opcode || cpu->other_reading == EVERY_OPCODE;
 }
 
-static void copy_wide(Cpu *cpu, const Step *step)
+void execute_copy(Cpu *cpu, const Step *step)
 {
     const unsigned size = MIN(cpu->size[step->d], cpu->size[step->a]);
     uint8_t *const to = cpu_register(cpu, step->d);
@@ -80,33 +80,34 @@ static void copy_wide(Cpu *cpu, const Step *step)
 /* The steps of a sequence update their registers in place; any other reader would expose them. */
 static bool exposes_interim(const Cpu *cpu, const Step *step)
 {
-    if (cpu->lenient || regset_empty(cpu->interim))
-        return false;
-    ACCESS_EACH (access, cpu->machine, step->op)
-        if (access->read && !access->write &&
-            regset_has(&cpu->interim, op_register(step->op, access)))
+    READ_EACH (access, cpu->machine, step->op)
+        if (!access->write && regset_has(&cpu->interim, op_register(step->op, access)))
             return true;
     return false;
 }
 
-bool execute_vector(Cpu *cpu, const Step *step)
+static bool execute_plan(Cpu *cpu, const Step *step)
 {
-    if (step->kind == STEP_ADVANCE) {
-        step_advance_base(cpu, step, step_addressing(cpu, step));
-        return true;
-    }
-    if (step->kind == STEP_COPY_WIDE) {
-        copy_wide(cpu, step);
-        return true;
-    }
-    if (exposes_interim(cpu, step))
-        return cpu_fault(cpu, step, FAULT_INTERIM, 0);
-    if (op_has(cpu->machine, step->op, TRAIT_DRAIN) && !check_drain(cpu, step))
-        return false;
-    if (step->kind == STEP_HASH)
-        return execute_hash(cpu, step);
     const Plan *plan = cpu->plans->by_opcode[step->op->opcode];
 
+    if (step->kind == STEP_HASH)
+        return execute_hash(cpu, step);
     return plan->wiring ? execute_formula(cpu, step, plan->wiring)
                         : execute_transfer(cpu, step, &plan->transfer);
+}
+
+/* Kept out of line, so that the usual step is passed straight on. */
+__attribute__((noinline)) static bool execute_warily(Cpu *cpu, const Step *step)
+{
+    if (exposes_interim(cpu, step))
+        return cpu_fault(cpu, step, FAULT_INTERIM, 0);
+    return (!op_has(cpu->machine, step->op, TRAIT_DRAIN) || check_drain(cpu, step)) &&
+           execute_plan(cpu, step);
+}
+
+bool execute_vector(Cpu *cpu, const Step *step)
+{
+    return regset_empty(cpu->interim) && !op_has(cpu->machine, step->op, TRAIT_DRAIN)
+               ? execute_plan(cpu, step)
+               : execute_warily(cpu, step);
 }

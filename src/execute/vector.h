@@ -16,6 +16,8 @@ Plans *plans_create(Arena *arena, const Machine *machine);
 /* For an opcode with ACTION_OTHER. */
 const Plan *plan_of(Plans *plans, OpcodeId opcode);
 
+void execute_copy(Cpu *cpu, const Step *step);
+/* For STEP_TRANSFER, STEP_FORMULA and STEP_HASH. */
 bool execute_vector(Cpu *cpu, const Step *step);
 bool execute_transfer(Cpu *cpu, const Step *step, const TransferPlan *plan);
 bool execute_hash(Cpu *cpu, const Step *step);

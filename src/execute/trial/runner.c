@@ -10,7 +10,7 @@ enum {
     VECTOR_EFFORT = 40
 };
 
-static void visit(Runner *runner, BlockId block)
+static inline void visit(Runner *runner, BlockId block)
 {
     const uint32_t trail = runner->path.count ? runner_visit(runner)->trail : 0;
 
@@ -126,7 +126,7 @@ bool runner_has_wrapped(const Runner *runner)
            block->loop_head == runner->loop_head && runner->loop_count == 0;
 }
 
-static bool exhausted(const Runner *runner)
+static inline bool exhausted(const Runner *runner)
 {
     const Duel *duel = runner->duel;
     const Runner *before = &duel->runner[BEFORE];

@@ -10,10 +10,12 @@ typedef struct Part {
 
 SPECIALISED Lane read_part(const uint8_t *at, Part part)
 {
-    const unsigned spare = 64 - 8 * part.bytes;
-    const uint64_t value = get_bytes(at, part.bytes);
+    /* The sign comes with the highest piece that one access can read. */
+    const unsigned top = part.bytes & -part.bytes, low = part.bytes - top, spare = 64 - 8 * top;
+    const uint64_t high = get_bytes(at + low, top);
+    const uint64_t extended = part.is_signed ? (uint64_t)((Lane)(high << spare) >> spare) : high;
 
-    return part.is_signed ? (Lane)(value << spare) >> spare : (Lane)value;
+    return (Lane)(extended << 8 * low | get_bytes(at, low));
 }
 
 SPECIALISED void load_parts(const Step *step, const uint8_t *from, Part part, unsigned count,
