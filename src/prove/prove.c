@@ -207,16 +207,6 @@ static bool entries_pair(const Cuts *cuts, Proof *proof)
     return true;
 }
 
-static RegSet sticky_registers(const Machine *machine)
-{
-    RegSet sticky = {0};
-
-    for (uint32_t i = 0; i < machine->access_count; i++)
-        if (machine->accesses[i].sticky)
-            regset_add(&sticky, machine->accesses[i].offset);
-    return sticky;
-}
-
 /* The loop's state holds code addresses, and counts only in a function that looks at it. */
 static RegSet visible_loop_state(const Program *program, const Liveness *liveness,
                                  const Function *function)
@@ -251,7 +241,7 @@ Proof prove_function(Arena *scratch, const Pairing *pairing, const Liveness *liv
     const Function *info = &before->functions.at[function];
     Proof proof = {.proved = info->block_count == 0, .region = NONE};
     Prover prover = {cuts_create(scratch, pairing, liveness, function), &proof,
-                     useful_means(before, info), sticky_registers(before->machine),
+                     useful_means(before, info),
                      .loop_state = visible_loop_state(before, liveness, info)};
 
     if (prover.means & MEANS_NOALIAS)

@@ -32,5 +32,5 @@ RegSet state_suspects(const Stepper *stepper, const State *a, const State *b, Re
         suspects = needed;
     else if (a->barrier == 0)
         suspects = regset_or(suspects, regset_minus(needed, stepper->agreed));
-    return regset_minus(regset_and(suspects, needed), stepper->sticky);
+    return regset_minus(regset_and(suspects, needed), stepper->machine->sticky);
 }

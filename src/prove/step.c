@@ -118,7 +118,7 @@ static bool read_registers(const Run *run, Issue *issue, unsigned indirect, Inpu
 
         if (regset_has(&run->state->written, reg)) {
             *input = run->state->value[reg];
-        } else if (!regset_has(&run->stepper->sticky, reg)) {
+        } else if (!regset_has(&run->stepper->machine->sticky, reg)) {
             *input = state_initial(run->stepper, run->state, reg);
         } else {
             const Event read = make_event(run, issue->op, EVENT_FLAGS_READ, 0, reg);
@@ -302,7 +302,7 @@ static void write_results(const Run *run, const Issue *issue, Value result)
 
         if (advances && access->operand == memory->base_operand)
             defer_write(run, reg, advanced_base(&stepper->terms, issue));
-        else if (regset_has(&stepper->sticky, reg))
+        else if (regset_has(&stepper->machine->sticky, reg))
             defer_change(run, make_event(run, issue->op,
                                          access->sticky ? EVENT_FLAGS_RAISE : EVENT_FLAGS_WRITE,
                                          result, reg));

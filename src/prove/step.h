@@ -54,7 +54,6 @@ typedef struct Stepper {
     Terms terms;
     Trace *trace;
     RegSet agreed;     /* These start out the same on both sides, and others as they please. */
-    RegSet sticky;     /* Flags, which live in the trace instead. */
     RegSet loop_state; /* Empty unless the function looks at it. */
     bool fold;
     bool read_stray; /* AFTER has read a register that did not start out the same. */

@@ -58,10 +58,10 @@ bool unrolling_start(Walk *walk, Unrolling *loop, Arena *arena, const State *hea
     const Program *program = program_of(walk, BEFORE);
     const Block *block = &program->blocks.at[body];
     State *first = arena_copy(arena, head, 1, sizeof(State));
-    Effects effects = {0};
+    const OpId first_op = block_first_op(program, block);
+    const Effects effects = ops_effects(program->machine, program->ops.at + first_op,
+                                        block_end_op(program, block) - first_op);
 
-    for (OpId op = block_first_op(program, block); op < block_end_op(program, block); op++)
-        op_add_effects(program->machine, &program->ops.at[op], &effects);
     *loop = (Unrolling){arena,
                         body,
                         effects.writes,

@@ -43,11 +43,7 @@ Walk *walk_create(Prover *prover)
 
     walk->prover = prover;
     walk->twin = NONE;
-    walk->stepper = (Stepper){pairing,
-                              machine,
-                              terms_create(arena),
-                              &walk->trace,
-                              .sticky = prover->sticky,
+    walk->stepper = (Stepper){pairing, machine, terms_create(arena), &walk->trace,
                               .loop_state = prover->loop_state};
     walk->trace =
         trace_create(arena, &walk->stepper.terms, machine, (TraceOwner){walk, separates, run_on});

@@ -20,7 +20,7 @@ typedef struct Prover {
     Cuts cuts;
     Proof *proof;
     unsigned means; /* Those that could help. */
-    RegSet sticky, loop_state;
+    RegSet loop_state;
     Addresses addresses;
 } Prover;
 

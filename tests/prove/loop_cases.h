@@ -44,6 +44,9 @@
     "l32i a9, a2, 4 / s32i a5, " place " / mov a5, a9 / addi a2, a2, 4 / .Ld: s32i a5, " place     \
     " / addi a2, a2, 4 / j .Le /" FUNNEL(".Ls:", place)
 
+#define COUNT_UP(close, bound)                                                                     \
+    "movi a8, -1 / .Lb: " SUM_BODY " / addi a8, a8, 1 / " close " a8, " bound ", .Lb" FREE
+
 #define DIFFERENCES_FROM "movi a6, 1 / movi a7, 2 /"
 #define DIFFERENCE "l32i a5, a3, 0 / addi a3, a3, 4 / sub a9, a5, a7 / mov a7, a5 / add a6, a6, a9"
 
@@ -192,6 +195,9 @@ static const Case loop_cases[] = {
      "/ .Ld: addi a8, a2, -1 / extui a8, a8, 0, 1 / beqz a8, .Le / .Ls: loop a8, .Le /" DIFFERENCE
      "/ .Le:" FREE,
      ""},
+    /* A count cannot step over a bound that stays, but may over one that is loaded anew. */
+    {COUNT_UP("bltu", "a4"), COUNT_UP("bne", "a4"), ""},
+    {COUNT_UP("bltu", "a5"), COUNT_UP("bne", "a5"), NEVER},
     /* A shifted counter looks constant for the first passes. */
     {"movi a8, 0 / loopnez a2, .Le / srli a5, a8, 8 / s32i a5, a3, 0 / addi a8, a8, 1 / .Le:" FREE,
      "movi a9, 0 / loopnez a2, .Le / s32i a9, a3, 0 / .Le:" FREE, NEVER},
