@@ -36,7 +36,6 @@ typedef struct Finder {
     Demand *before, *after; /* By block of the territory. */
     uint32_t *starts;       /* Likewise: how many chains start in it. */
     bool *clashed;          /* By bundle of the territory; NULL until clashes are being listed. */
-    bool *idle;             /* By opcode: it has been seen to do nothing with them. */
     Clashes clashes;
 } Finder;
 
@@ -44,7 +43,6 @@ static void add_use(const Finder *finder, OpId id, Use *use)
 {
     const Machine *machine = finder->program->machine;
     const Op *op = &finder->program->ops.at[id];
-    const bool opaque = op_touches_everything(machine, op);
     unsigned reads = 0, writes = 0;
 
     ACCESS_EACH (access, machine, op) {
@@ -57,21 +55,21 @@ static void add_use(const Finder *finder, OpId id, Use *use)
         if (access->write)
             use->writer[index] = id;
     }
-    use->opaque |= opaque;
     use->started |= (Accumulators)(writes & ~reads);
     use->accumulated |= (Accumulators)(writes & reads);
     use->consumed |= (Accumulators)(reads & ~writes);
-    finder->idle[op->opcode] =
-        !(reads | writes) && !opaque && machine->files[FILE_WVEC].count == finder->count;
 }
 
 static inline Use bundle_use(const Finder *finder, const Bundle *bundle)
 {
+    const Program *program = finder->program;
     Use use = {0};
 
-    for (OpId id = bundle->first_op; id < bundle->first_op + bundle->op_count; id++)
-        if (!finder->idle[finder->program->ops.at[id].opcode])
+    for (OpId id = bundle->first_op; id < bundle->first_op + bundle->op_count; id++) {
+        use.opaque |= op_touches_everything(program->machine, &program->ops.at[id]);
+        if (op_names_file(program->machine, &program->ops.at[id], FILE_WVEC))
             add_use(finder, id, &use);
+    }
     return use;
 }
 
@@ -354,7 +352,6 @@ Clashes chains_find_clashes(Arena *arena, const Program *program, const Territor
                      .count = MIN(file->count, ACCUMULATOR_LIMIT),
                      .before = NEW(arena, Demand, territory->block_count),
                      .after = NEW(arena, Demand, territory->block_count),
-                     .idle = NEW(arena, bool, program->machine->opcode_count),
                      .starts = NEW(arena, uint32_t, territory->block_count)};
 
     find_demand(&finder);
