@@ -52,7 +52,7 @@ const char *host_load(Arena *arena, const flixsched_input *input, unsigned jobs,
 
 const char *host_doubt(Arena *arena, const Source *source)
 {
-    if (!source->shelf || !shelf_is_stale(source->shelf))
+    if (!source_is_stale(source))
         return NULL;
     return arena_printf(arena, "cannot read %s: it changed while it was being read", source->name);
 }

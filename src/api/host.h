@@ -10,7 +10,7 @@ unsigned host_cores(void);
 
 /* Gets an input's bytes. Returns NULL, or a message that says why it could not. */
 const char *host_load(Arena *arena, const flixsched_input *input, unsigned jobs, Source *source);
-/* The same, if the file has changed so that what came back from the shelf cannot be trusted. */
+/* A message like that if the source has gone stale, or else NULL. */
 const char *host_doubt(Arena *arena, const Source *source);
 
 #endif

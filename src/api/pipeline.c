@@ -21,17 +21,22 @@ static uint64_t unused_label(const Symbols *symbols)
     return unused;
 }
 
-static Draft draft_and_read(Arena *arena, const Brief *brief)
+static bool fetch_input(const Brief *brief)
 {
-    Draft draft;
+    source_whole(&brief->input->source);
+    return !source_is_stale(&brief->input->source);
+}
 
-    source_whole(&brief->input->source);
-    if (draft_in_pieces(arena, brief, &draft))
-        return draft;
-    source_whole(&brief->input->source);
-    draft = draft_propose(arena, brief);
-    draft_read(arena, brief, &draft);
-    return draft;
+/* False if the input's file changed while its text was put away. */
+static bool draft_and_read(Arena *arena, const Brief *brief, Draft *draft)
+{
+    if (fetch_input(brief) && draft_in_pieces(arena, brief, draft))
+        return true;
+    if (!fetch_input(brief))
+        return false;
+    *draft = draft_propose(arena, brief);
+    draft_read(arena, brief, draft);
+    return true;
 }
 
 static void report_unreadable(const Brief *brief, Draft *draft, Diagnostics *diagnostics)
@@ -67,8 +72,10 @@ static Scheduled accept(const Brief *brief, const Draft *draft, const Audit *aud
 static bool attempt(Arena *arena, Brief *brief, bool is_last, Diagnostics *diagnostics,
                     Scheduled *result)
 {
-    Draft draft = draft_and_read(arena, brief);
+    Draft draft;
 
+    if (!draft_and_read(arena, brief, &draft))
+        return true;
     if (draft.said.count[SEVERITY_ERROR]) {
         diagnostics_merge(diagnostics, &draft.said);
         return true;

@@ -6,8 +6,8 @@
 #include "schedule/schedule.h"
 
 typedef struct Scheduled {
-    const Program *output; /* Its source holds the text to write; NULL after errors. */
-    Text text;             /* That text, alone in its arena; all zeros if it is the input's. */
+    const Program *output; /* NULL after errors, or if the input has gone stale. */
+    Text text;             /* Its text, alone in its arena; all zeros if it is the input's. */
     uint64_t cycles_before, cycles_after; /* Each of the input's blocks once. */
     uint64_t bytes_before, bytes_after;
     uint32_t regions, kept_functions; /* Proved, and left as they were after a fault of ours. */

@@ -53,6 +53,12 @@ static inline void source_shelve(const Source *source, Span span)
         shelf_put_away(source->shelf, span.begin, span.end);
 }
 
+/* Whether its file has changed, so that a part which came back cannot be trusted. */
+static inline bool source_is_stale(const Source *source)
+{
+    return source->shelf && shelf_is_stale(source->shelf);
+}
+
 static inline void source_replace(Source *source, const char *text, uint32_t size)
 {
     source->text = text;
