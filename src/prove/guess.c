@@ -163,14 +163,16 @@ void guess_invariant(Walk *walk, const Samples *samples, bool prefer_following,
     const Guesser guesser = {walk, samples, invariant, prefer_following};
     const uint32_t unroll = invariant->unroll, origin = samples->peeled * unroll;
     const uint32_t touched = samples->touched[1];
-    const State *before[SAMPLES] = {0}, *after[SAMPLES] = {0};
+    const State *before[SAMPLES], *after[SAMPLES];
 
     invariant->origin = origin;
     invariant->horizon = touched > origin + unroll ? touched - origin - unroll : 1;
     unrolling_extend(walk, origin + (samples->count - 1) * unroll);
-    for (unsigned i = 0; i < samples->count; i++) {
-        before[i] = walk->loop->iterations.at[origin + i * unroll].head;
-        after[i] = &samples->state[i];
+    for (unsigned i = 0; i < SAMPLES; i++) {
+        const unsigned taken = MIN(i, samples->count - 1);
+
+        before[i] = walk->loop->iterations.at[origin + taken * unroll].head;
+        after[i] = &samples->state[taken];
     }
     guess_claims(&guesser, before);
     guess_claims(&guesser, after);
