@@ -118,6 +118,14 @@ static bool is_outdated(const Printer *printer, uint32_t aside)
            machine_format(printer->program->machine, format, (size_t)(end - format)) != NO_FORMAT;
 }
 
+bool asides_survive(const Printer *printer)
+{
+    for (uint32_t id = printer->first; id < printer->end; id++)
+        if (!is_comment(aside_kind(printer, id)) || !is_outdated(printer, id))
+            return true;
+    return false;
+}
+
 /* The operation whose line a comment ends, or NONE; `passed` operations start before it. */
 static uint32_t trailed_op(const Printer *printer, uint32_t aside, uint32_t passed)
 {

@@ -81,6 +81,8 @@ static inline uint32_t op_index(const Printer *printer, const Op *op)
 
 /* Sets `first` and `end`, and widens `span` to the asides that belong to the block. */
 void asides_claim(Printer *printer);
+/* Whether any of those is to be written again. */
+bool asides_survive(const Printer *printer);
 /* Gives each claimed aside to an operation, or a place between packets. */
 void asides_place(Arena *arena, Printer *printer);
 

@@ -67,27 +67,34 @@ static RegSet every_register(const Machine *machine)
     return regset_minus(all, machine->loop_state);
 }
 
-/* Returns whether one of them touches everything. */
-static bool effects_of(const Machine *machine, const Op *ops, unsigned count, Effects *effects)
-{
-    bool everything = false;
-
-    *effects = (Effects){{{0}}, {{0}}};
-    for (unsigned i = 0; i < count; i++) {
-        op_add_effects(machine, &ops[i], effects);
-        everything |= op_touches_everything(machine, &ops[i]);
-    }
-    return everything;
-}
-
 RegSet liveness_before(const Machine *machine, const Op *ops, unsigned count, RegSet after)
 {
-    Effects effects;
+    const Effects effects = ops_effects(machine, ops, count);
 
-    if (effects_of(machine, ops, count, &effects))
-        return regset_or(after, every_register(machine));
+    for (unsigned i = 0; i < count; i++)
+        if (op_touches_everything(machine, &ops[i]))
+            return regset_or(after, every_register(machine));
     return regset_or(regset_or(regset_minus(after, effects.writes), effects.reads),
                      machine->pinned);
+}
+
+/* What an operation says of its whole function. */
+static void note_usage(const Program *program, const Bundle *bundle, const Op *op, Usage *usage)
+{
+    const Machine *machine = program->machine;
+    const Action action = op_info(machine, op)->action;
+
+    usage->enters_window |= action == ACTION_ENTER;
+    /* An unknown line may name any register. */
+    if (op->opcode == OPCODE_UNKNOWN)
+        usage->named = usage->written = every_register(machine);
+    if (action >= ACTION_READ_STATE && action <= ACTION_SWAP_STATE) {
+        const Effects effects = bundle_effects(program, bundle);
+
+        if (!regset_empty(
+                regset_and(regset_or(effects.reads, effects.writes), machine->loop_state)))
+            usage->always = regset_or(usage->always, machine->loop_state);
+    }
 }
 
 static void summarise_block(Analysis *analysis, BlockId id)
@@ -95,34 +102,29 @@ static void summarise_block(Analysis *analysis, BlockId id)
     const Program *program = analysis->program;
     const Machine *machine = program->machine;
     const Block *block = &program->blocks.at[id];
+    const Bundle *bundles = block_bundles(program, block);
     Usage *usage = &analysis->usage[block->function];
-    RegSet uses = {{0}}, kills = {{0}};
+    RegSet uses = {{0}}, unnamed_uses = {{0}}, kills = {{0}};
 
-    for (uint32_t i = 0; i < block->bundle_count; i++) {
-        const Bundle *bundle = &block_bundles(program, block)[i];
-        const Op *ops = bundle_ops(program, bundle);
-        Effects effects;
+    for (const Bundle *bundle = bundles; bundle < bundles + block->bundle_count; bundle++) {
+        const Op *ops = bundle_ops(program, bundle), *end = ops + bundle->op_count;
 
-        if (effects_of(machine, ops, bundle->op_count, &effects))
-            uses = regset_or(uses, regset_minus(every_register(machine), kills));
-        uses = regset_or(uses, regset_minus(effects.reads, kills));
-        kills = regset_or(kills, effects.writes);
-        usage->named = regset_or(usage->named, regset_or(effects.reads, effects.writes));
-        for (unsigned k = 0; k < bundle->op_count; k++) {
-            const Action action = op_info(machine, &ops[k])->action;
-
-            usage->enters_window |= action == ACTION_ENTER;
-            /* An unknown line may name any register. */
-            if (ops[k].opcode == OPCODE_UNKNOWN)
-                usage->named = usage->written = every_register(machine);
-            if (action >= ACTION_READ_STATE && action <= ACTION_SWAP_STATE &&
-                !regset_empty(
-                    regset_and(regset_or(effects.reads, effects.writes), machine->loop_state)))
-                usage->always = regset_or(usage->always, machine->loop_state);
+        for (const Op *op = ops; op < end; op++) {
+            READ_EACH (access, machine, op)
+                if (!regset_has(&kills, op_register(op, access)))
+                    regset_add(&uses, op_register(op, access));
+            if (op_touches_everything(machine, op))
+                unnamed_uses =
+                    regset_or(unnamed_uses, regset_minus(every_register(machine), kills));
+            note_usage(program, bundle, op, usage);
         }
+        for (const Op *op = ops; op < end; op++)
+            WRITE_EACH (access, machine, op)
+                regset_add(&kills, op_register(op, access));
     }
+    usage->named = regset_or(usage->named, regset_or(uses, kills));
     usage->written = regset_or(usage->written, kills);
-    analysis->uses[id] = uses;
+    analysis->uses[id] = regset_or(uses, unnamed_uses);
     analysis->kills[id] = kills;
 }
 

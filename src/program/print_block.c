@@ -126,7 +126,7 @@ Edit print_block(Arena *arena, const Program *program, BlockId id, const Packet 
 
     asides_claim(&printer);
     VEC_RESERVE(arena, printer.out, 2 * (size_t)(printer.span.end - printer.span.begin));
-    if (printer.first == printer.end) {
+    if (!asides_survive(&printer)) {
         print_packets(program, packets, count, &printer.out);
     } else {
         asides_place(arena, &printer);

@@ -263,18 +263,22 @@ static WindowResult compete(Contest *contest, const Window *window)
     return result;
 }
 
-/* Each round schedules the body between two copies of the round before. */
+static void demand_again(const BlockJob *job, const Candidate *body, Window *window)
+{
+    rehearsal_start(job->rehearsal, NULL, &window->demand);
+    rehearsal_issue_packets(job->rehearsal, body->packets.at, body->packets.count);
+}
+
+/* Each round schedules the body between two copies of the round before. No iteration can take fewer
+ * than `least` cycles. */
 static void compete_as_loop(Contest *contest, Window *window, uint32_t least)
 {
-    const BlockJob *job = contest->job;
-
-    for (unsigned round = 0; round < LOOP_ROUNDS && contest->best.steady > TIMED_ITERATIONS * least;
-         round++) {
+    for (unsigned round = 0;
+         round < LOOP_ROUNDS && contest->best.steady > TIMED_ITERATIONS * MAX(1, least); round++) {
         const Candidate *previous = round == 0 ? &contest->best : &contest->latest;
 
         window->entry = round % 2 ? previous->pending : (Pending){{0}};
-        rehearsal_start(job->rehearsal, NULL, &window->demand);
-        rehearsal_issue_packets(job->rehearsal, previous->packets.at, previous->packets.count);
+        demand_again(contest->job, previous, window);
         if (round > 0 && exposure(&previous->pending, &window->demand) == 0 &&
             previous->steady <= contest->best.steady)
             break;
@@ -282,9 +286,49 @@ static void compete_as_loop(Contest *contest, Window *window, uint32_t least)
     }
 }
 
+/* Returns the length of a proposal that is known to be the least, or 0. */
+static uint32_t compete_in_place(Contest *contest, Window *window)
+{
+    const Surroundings *around = contest->job->around;
+
+    window->entry = around->entry[0];
+    window->demand = demand_none();
+    for (unsigned exit = 0; exit < around->exit_count; exit++)
+        demand_merge(&window->demand, &around->exit[exit]);
+    const WindowResult first = compete(contest, window);
+    /* Results in flight may outlast the block, so the measure can exceed the plan's length. */
+    const uint32_t least = first.least ? contest->latest.longest : 0;
+
+    if (around->loops)
+        compete_as_loop(contest, window, first.resources);
+    else if (contest->latest.longest < contest->best.longest) {
+        /* It was best for the worst way through, but slower for another. */
+        window->entry = (Pending){{0}};
+        compete(contest, window);
+    }
+    return least;
+}
+
+/* A lone operation can only change its form, and only for the sake of other blocks. */
+static bool has_no_choice(const BlockJob *job, const Unpacked *unpacked)
+{
+    const Machine *machine = job->rehearsal->machine;
+
+    if (!unpacked->as_written || unpacked->in_order.count != 1 ||
+        unpacked->in_order.at->count != 1 || job->around->loops)
+        return false;
+    if (job->around->exit_count == 0)
+        return true;
+    const Op *op = unpacked->in_order.at->op;
+    Op best = *op;
+
+    normalise(job, &best);
+    return unpacked->in_order.at->format == NO_FORMAT && op_has(machine, op, TRAIT_CONTROL) &&
+           best.opcode == op->opcode && best.flags == op->flags;
+}
+
 BlockResult block_schedule(const BlockJob *job)
 {
-    const Surroundings *around = job->around;
     Unpacked unpacked;
     Contest contest;
     Window window;
@@ -293,36 +337,23 @@ BlockResult block_schedule(const BlockJob *job)
         return (BlockResult){0};
     const bool reorders = job->pass->options->level > 0 &&
                           !job->pass->frozen[job->pass->program->blocks.at[job->id].function];
-    if (!reorders || (unpacked.as_written && unpacked.in_order.count == 1 &&
-                      unpacked.in_order.at->count == 1 && !around->loops && !around->exit_count))
+    if (!reorders || has_no_choice(job, &unpacked))
         return (BlockResult){unpacked.in_order, !unpacked.as_written, reorders, {0, 1}, NULL};
     contest.job = job;
     contest.input_is_legal = unpacked.as_written;
     contest.replaced = false;
     contest.tight = job->pass->tight && job->pass->tight[job->id];
     measure(job, unpacked.in_order, &contest.input);
-    contest.best = contest.latest = contest.input;
+    contest.best = contest.input;
     contest.material = prepare(job, &unpacked);
     window.timed_only = job->timed_only;
     window.single_issue = contest.tight;
-    window.entry = around->entry[0];
-    window.demand = demand_none();
-    for (unsigned exit = 0; exit < around->exit_count; exit++)
-        demand_merge(&window.demand, &around->exit[exit]);
-    /* Results in flight may outlast the block, so the measure can exceed the plan's length. */
-    const WindowResult first = compete(&contest, &window);
-    const uint32_t least = first.least ? contest.latest.longest : 0;
-    if (around->loops)
-        compete_as_loop(&contest, &window, MAX(1, first.resources));
-    else if (contest.latest.longest < contest.best.longest) {
-        /* It was best for the worst way through, but slower for another. */
-        window.entry = (Pending){{0}};
-        compete(&contest, &window);
-    }
-    return (BlockResult){
-        contest.best.packets,
-        contest.replaced || !unpacked.as_written,
-        contest.best.longest <= least,
-        {contest.best.steady, TIMED_ITERATIONS},
-        around->exit_count ? arena_copy(job->arena, &contest.best.left, 1, sizeof(Pending)) : NULL};
+    const uint32_t least = compete_in_place(&contest, &window);
+    return (BlockResult){contest.best.packets,
+                         contest.replaced || !unpacked.as_written,
+                         contest.best.longest <= least,
+                         {contest.best.steady, TIMED_ITERATIONS},
+                         job->around->exit_count
+                             ? arena_copy(job->arena, &contest.best.left, 1, sizeof(Pending))
+                             : NULL};
 }

@@ -61,7 +61,7 @@ static inline void add_arc(Builder *builder, uint32_t from, int latency, bool re
     task->head = MAX(task->head, source->head + latency);
     if (!reuse)
         builder->true_head[id] = MAX(builder->true_head[id], builder->true_head[from] + latency);
-    if (newest != NO_ARC && problem->arcs.at[newest].end[FORWARD] == id) {
+    if (problem->arcs.at[newest].end[FORWARD] == id) {
         problem->arcs.at[newest].latency = (int16_t)MAX(problem->arcs.at[newest].latency, latency);
         return;
     }
@@ -253,8 +253,7 @@ static void add_task(Builder *builder, const Op *op, Reg stack_pointer)
     VEC_RESERVE(builder->arena, builder->problem.arcs, id);
     VEC_RESERVE(builder->arena, builder->touches, info->access_count);
     *task = (Task){
-        .node = {*op, window->single_issue ? 0 : permitted_slots(window->pass->permits, op), 0},
-        .first_arc = {NO_ARC, NO_ARC}};
+        .node = {*op, window->single_issue ? 0 : permitted_slots(window->pass->permits, op), 0}};
     builder->true_head[id] = 0;
     if (builder->barrier != NONE)
         add_arc(builder, builder->barrier, 1, false);
@@ -302,6 +301,7 @@ static void builder_start(Builder *builder, Arena *arena, const Window *window)
     builder->problem =
         (Problem){.machine = builder->machine, .tasks = NEW_RAW(arena, Task, window->count)};
     VEC_RESERVE(arena, builder->problem.arcs, 6 * (size_t)window->count);
+    VEC_PUSH(arena, builder->problem.arcs, (Arc){.end = {NO_NODE, NO_NODE}});
     builder->touches =
         (Touches){NEW_RAW(arena, Touch, 4 * (size_t)window->count), 0, 4 * window->count};
     builder->memory.at = NEW_RAW(arena, MemoryAccess, window->count);

@@ -3,6 +3,8 @@
 #include "schedule/issue.h"
 #include "schedule/plan.h"
 
+_Static_assert(WINDOW_LIMIT == UINT8_MAX + 1, "a task is named in the low byte of its urgency");
+
 /* A task that waits for no other. */
 typedef struct {
     SlotSet slots;
@@ -12,56 +14,53 @@ typedef struct {
 
 typedef struct {
     const Problem *problem;
+    const Task *tasks;
     Direction direction;
+    uint8_t flip; /* Turns a task into its place in the run's order, from the end, and back. */
     const int32_t *priority;
     int32_t *time; /* By task: its earliest cycle, until it issues. */
-    uint16_t waiting[WINDOW_LIMIT];
-    Ready ready[WINDOW_LIMIT]; /* Most urgent last. */
-    uint32_t count;
+    Ready *end;
+    uint32_t waiting[WINDOW_LIMIT];
+    Ready ready[WINDOW_LIMIT]; /* Most urgent last; ties go to the earlier in the run's order. */
 } Run;
 
-/* Ties go to the earlier in the run's order. This turns a task into that rank, and back. */
-static uint8_t tie_rank(const Run *run, uint8_t task)
+/* Backward, a task issues in its last cycle, but its arcs count from its first. */
+static inline int32_t lead_of(const Run *run, uint32_t task)
 {
-    return run->direction == FORWARD ? (uint8_t)~task : task;
+    return run->direction == BACKWARD ? run->tasks[task].node.extra_cycles : 0;
 }
 
-static inline void enqueue(Run *run, uint8_t task)
+static inline uint32_t task_of(const Run *run, const Ready *ready)
 {
-    const int32_t urgency = run->priority[task] * WINDOW_LIMIT + tie_rank(run, task);
-    Ready *at = &run->ready[run->count++];
+    return (uint8_t)ready->urgency ^ run->flip;
+}
+
+static inline void enqueue(Run *run, uint32_t task)
+{
+    const int32_t urgency = run->priority[task] * WINDOW_LIMIT + (int32_t)(task ^ run->flip);
+    Ready *at = run->end++;
 
     for (; at > run->ready && at[-1].urgency > urgency; at--)
         *at = at[-1];
-    *at = (Ready){run->problem->tasks[task].node.slots, run->time[task], urgency};
-}
-
-/* Backward, a task's time is that of its last cycle. */
-static inline void release_followers(Run *run, uint8_t id, int32_t now)
-{
-    const Task *tasks = run->problem->tasks;
-    const Direction direction = run->direction;
-
-    run->time[id] = now;
-    ARC_EACH (arc, run->problem, &tasks[id], direction) {
-        const uint8_t to = (uint8_t)arc->end[direction];
-        const int32_t skew =
-            direction == BACKWARD ? task_duration(&tasks[id]) - task_duration(&tasks[to]) : 0;
-
-        run->time[to] = MAX(run->time[to], now + arc->latency + skew);
-        if (--run->waiting[to] == 0)
-            enqueue(run, to);
-    }
+    *at = (Ready){run->tasks[task].node.slots, run->time[task] - lead_of(run, task), urgency};
 }
 
 static inline const Node *take(Run *run, Ready *at, int32_t now)
 {
-    const uint8_t id = tie_rank(run, (uint8_t)at->urgency);
+    const uint32_t id = task_of(run, at);
+    const Direction direction = run->direction;
+    const int32_t time = run->time[id] = now + lead_of(run, id);
 
-    for (const Ready *last = &run->ready[--run->count]; at < last; at++)
+    for (run->end--; at < run->end; at++)
         *at = at[1];
-    release_followers(run, id, now);
-    return &run->problem->tasks[id].node;
+    ARC_EACH (arc, run->problem, &run->tasks[id], direction) {
+        const uint32_t to = arc->end[direction];
+
+        run->time[to] = MAX(run->time[to], time + arc->latency);
+        if (--run->waiting[to] == 0)
+            enqueue(run, to);
+    }
+    return &run->tasks[id].node;
 }
 
 /* Gives the cycle's first node whatever can share its bundle. The latest to join is seated only
@@ -72,16 +71,15 @@ static void fill_bundle(Run *run, const Node *latest, int32_t now)
     Issue issue;
 
     issue_start(machine, &issue);
-    for (Ready *at = run->ready + run->count; at-- > run->ready;) {
+    for (Ready *at = run->end; at-- > run->ready;) {
         if (at->time > now || !(at->slots & issue.seating.open))
             continue;
         if (latest)
             issue_put(machine, &issue, latest);
         latest = NULL;
-        if (issue_bytes_with(machine, &issue,
-                             &run->problem->tasks[tie_rank(run, (uint8_t)at->urgency)].node)) {
+        if (issue_bytes_with(machine, &issue, &run->tasks[task_of(run, at)].node)) {
             latest = take(run, at, now);
-            at = run->ready + run->count;
+            at = run->end;
         }
     }
 }
@@ -91,7 +89,7 @@ static int32_t fill_cycle(Run *run, int32_t now)
 {
     int32_t soonest = INT32_MAX;
 
-    for (Ready *at = run->ready + run->count; at-- > run->ready;) {
+    for (Ready *at = run->end; at-- > run->ready;) {
         if (at->time <= now) {
             const Node *first = take(run, at, now);
 
@@ -109,30 +107,31 @@ static Plan run_list(Arena *arena, const Problem *problem, Direction direction,
                      const int32_t *priority, int32_t idle)
 {
     const Task *tasks = problem->tasks;
-    int32_t *time = NEW_RAW(arena, int32_t, problem->count), length = 0;
+    int32_t *time = NEW_RAW(arena, int32_t, problem->count), last = 0;
     Run run;
 
     run.problem = problem;
+    run.tasks = tasks;
     run.direction = direction;
+    run.flip = direction == FORWARD ? UINT8_MAX : 0;
     run.priority = priority;
     run.time = time;
-    run.count = 0;
+    run.end = run.ready;
     for (uint32_t id = 0; id < problem->count; id++) {
-        time[id] = direction == FORWARD ? tasks[id].release
-                                        : MAX(idle, tasks[id].tail - task_duration(&tasks[id]));
+        time[id] = direction == FORWARD
+                       ? tasks[id].release
+                       : MAX(idle + tasks[id].node.extra_cycles, tasks[id].tail - 1);
         run.waiting[id] = tasks[id].arc_count[direction == FORWARD ? BACKWARD : FORWARD];
         if (run.waiting[id] == 0)
-            enqueue(&run, (uint8_t)id);
+            enqueue(&run, id);
     }
-    for (int32_t now = 0; run.count > 0;)
+    for (int32_t now = 0; run.end > run.ready;)
         now = fill_cycle(&run, now);
     if (direction == BACKWARD) {
-        for (uint32_t id = 0; id < problem->count; id++) {
-            time[id] += task_duration(&tasks[id]);
-            length = MAX(length, time[id] + tasks[id].release);
-        }
         for (uint32_t id = 0; id < problem->count; id++)
-            time[id] = length - time[id];
+            last = MAX(last, time[id] + tasks[id].release);
+        for (uint32_t id = 0; id < problem->count; id++)
+            time[id] = last - time[id];
     }
     return plan_from_cycles(problem, time);
 }

@@ -74,7 +74,7 @@ void problem_bound(Problem *problem, const Permits *permits, int32_t true_path)
         tasks[i].height = tasks[i].tail;
         bounds->length = MAX(bounds->length, tasks[i].head + tasks[i].tail);
     }
-    for (uint32_t i = problem->arcs.count; i-- > 0;) {
+    for (uint32_t i = problem->arcs.count; --i != NO_ARC;) {
         const Arc *arc = &problem->arcs.at[i];
         Task *from = &tasks[arc->end[BACKWARD]];
 
@@ -91,7 +91,7 @@ Graph problem_graph(Arena *arena, const Problem *problem)
 
     for (uint32_t i = 0; i < problem->count; i++)
         VEC_PUSH(arena, graph.nodes, problem->tasks[i].node);
-    for (uint32_t i = 0; i < problem->arcs.count; i++) {
+    for (uint32_t i = NO_ARC + 1; i < problem->arcs.count; i++) {
         const Arc *arc = &problem->arcs.at[i];
 
         VEC_PUSH(

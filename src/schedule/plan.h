@@ -8,7 +8,7 @@
 /* The way that time runs. */
 typedef enum Direction { FORWARD, BACKWARD, DIRECTION_COUNT } Direction;
 
-enum { NO_ARC = UINT16_MAX };
+enum { NO_ARC = 0 };
 
 /* cycle(end[FORWARD]) >= cycle(end[BACKWARD]) + latency. Two tasks have one arc at most. */
 typedef struct Arc {
@@ -37,20 +37,16 @@ typedef struct Problem {
     const Machine *machine;
     Task *tasks; /* In the window's order. */
     uint32_t count;
-    VEC(Arc) arcs; /* By their later end. */
+    VEC(Arc) arcs; /* By their later end, after one that stands for NO_ARC. */
     Bounds bounds;
 } Problem;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument. */
 #define ARC_EACH(arc, problem, task, direction)                                                    \
-    for (const Arc *arc = problem_arc((problem), (task)->first_arc[direction]); (arc);             \
-         (arc) = problem_arc((problem), (arc)->next[direction]))
+    for (const Arc *arc##_none = (problem)->arcs.at,                                               \
+                   *arc = arc##_none + (task)->first_arc[direction];                               \
+         (arc) != arc##_none; (arc) = arc##_none + (arc)->next[direction])
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-static inline const Arc *problem_arc(const Problem *problem, uint16_t id)
-{
-    return id == NO_ARC ? NULL : &problem->arcs.at[id];
-}
 
 static inline int32_t task_duration(const Task *task)
 {

@@ -1,7 +1,8 @@
-/* Exact search and the resource bound, against trying every assignment of small random graphs. */
+/* Exact search and the lower bounds, against trying every assignment of small random graphs. */
 #include "base/hash.h"
 #include "machine/slots.h"
 #include "schedule/exact.h"
+#include "schedule/plan.h"
 #include "tests/support/support.h"
 
 enum { NODES = 7, TRIALS = 150 };
@@ -97,6 +98,64 @@ START_TEST(exact_search_is_exact)
 }
 END_TEST
 
+/* Plain operations on a few registers, so that they depend on each other in every way. */
+static void random_ops(uint64_t *seed, const Machine *machine, Op *ops)
+{
+    for (Op *op = ops; op < ops + NODES; op++) {
+        do
+            *op =
+                (Op){.opcode = (OpcodeId)random_below(seed, machine->opcode_count), .symbol = NONE};
+        while (op_has(machine, op, TRAIT_BARRIER | TRAIT_CONTROL));
+        const Opcode *info = op_info(machine, op);
+
+        for (unsigned i = 0; i < info->operand_count; i++)
+            if (info->operand[i].kind == OPERAND_REGISTER)
+                op->reg[i] = (Reg)(machine->files[info->operand[i].file].first +
+                                   (info->operand[i].span > 1 ? 0 : random_below(seed, 4)));
+    }
+}
+
+static bool has_plan_of(const Problem *problem, int32_t length)
+{
+    const Graph graph = problem_graph(test_arena(), problem);
+    int32_t earliest[NODES], latest[NODES], cycles[NODES];
+
+    for (uint32_t i = 0; i < NODES; i++) {
+        earliest[i] = problem->tasks[i].release;
+        latest[i] = length - problem->tasks[i].tail;
+    }
+    return exact_schedule(test_arena(), &(ExactQuestion){&graph, 0, earliest, latest, 0}, cycles) ==
+           VERDICT_FOUND;
+}
+
+/* A block that meets them is called optimal, and is searched no further. */
+START_TEST(no_plan_beats_the_bounds_of_a_window)
+{
+    const Program *program = test_read("nop", NULL);
+    const Pass pass = {.program = program, .permits = permits_learn(test_arena(), program, false)};
+    const Footprint footprints[NODES] = {0};
+    Op ops[NODES];
+    Window window = {.pass = &pass, .ops = ops, .count = NODES, .footprints = footprints};
+    unsigned met = 0;
+    uint64_t seed = 11;
+
+    for (unsigned trial = 0; trial < TRIALS; trial++) {
+        random_ops(&seed, program->machine, ops);
+        for (unsigned reg = 0; reg < PROFILE_REGS; reg++) {
+            window.entry.at[reg] = (uint8_t)(trial % 2 ? random_below(&seed, STAGE_LIMIT - 2) : 0);
+            window.demand.at[reg] = trial % 3 ? NOT_READ : (uint8_t)(8 + random_below(&seed, 4));
+        }
+        const Problem problem = problem_build(test_arena(), &window, ops);
+
+        ck_assert(!has_plan_of(&problem, problem.bounds.length - 1));
+        ck_assert_int_le(problem.bounds.resources, problem.bounds.renamed);
+        ck_assert_int_le(problem.bounds.renamed, problem.bounds.length);
+        met += has_plan_of(&problem, problem.bounds.length);
+    }
+    ck_assert_uint_gt(met, TRIALS / 2);
+}
+END_TEST
+
 START_TEST(three_loads_take_a_cycle_and_a_half)
 {
     const Program *program = test_read("l32i a2, a3, 0", NULL);
@@ -117,6 +176,7 @@ Suite *test_suite(void)
     TCase *all = tcase_create("all");
 
     tcase_add_loop_test(all, exact_search_is_exact, 0, 2);
+    tcase_add_test(all, no_plan_beats_the_bounds_of_a_window);
     tcase_add_test(all, three_loads_take_a_cycle_and_a_half);
     suite_add_tcase(suite, all);
     return suite;
