@@ -55,13 +55,14 @@ static inline SlotSet left_by(const Machine *machine, SlotSet theirs, unsigned c
 static inline void seat_after(const Machine *restrict machine, Seating *restrict seating,
                               SlotSet allowed, unsigned seated)
 {
+    const unsigned subsets = 1U << seated;
     SlotSet open = seating->open & whole_formats(machine, seating->open & allowed);
 
 #pragma GCC unroll 8
-    for (unsigned subset = 0; subset < 1U << seated; subset++) {
+    for (unsigned subset = 0; subset < subsets; subset++) {
         const SlotSet theirs = seating->unions[subset] | allowed;
 
-        seating->unions[(1U << seated) + subset] = theirs;
+        seating->unions[subsets + subset] = theirs;
         open &= left_by(machine, theirs, slots_counted(subset) + 1);
     }
     seating->open = open;
