@@ -75,7 +75,6 @@ static void enter_region(Confirmer *confirmer, const Region *region)
     Scope *scope = &duel->scope;
     uint64_t passes = PASS_LIMIT, operations = 0;
 
-    recall_forget(&duel->recall);
     scope->region = region;
     scope->registers = cpu->machine->stack_pointer;
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {

@@ -6,33 +6,33 @@
 #include "base/arena.h"
 #include "execute/bytes.h"
 
-enum { RECALL_CAPACITY = 512 * 1024, RECALL_SLOT_BITS = 12 };
+enum { RECALL_UNIT = 8, RECALL_UNITS = UINT16_MAX, RECALL_SLOT_BITS = 11 };
 
-/* It keeps frames: a question, and after it the answer, each a multiple of 8 bytes. A place counts
- * all the bytes that were ever kept, so forgetting has no slots to clear. */
+/* It keeps frames: a question, and after it the answer, each a whole number of units. */
 typedef struct Recall {
     Arena *arena;
-    uint8_t *bytes;      /* NULL until there is a formula. */
-    uint64_t *slots;     /* By hash: the place of the latest frame. */
-    uint64_t first, end; /* The places of what `bytes` holds. */
+    uint8_t *bytes; /* NULL until there is a formula. */
+    size_t used;
+    uint16_t slots[1 << RECALL_SLOT_BITS]; /* By hash: where the latest frame starts, from 1. */
 } Recall;
 
 static inline void recall_forget(Recall *recall)
 {
-    recall->first = ++recall->end;
+    if (recall->used)
+        memset(recall->slots, 0, sizeof recall->slots);
+    recall->used = 0;
 }
 
 /* Where the next frame is to be written. */
 static inline uint8_t *recall_room(Recall *recall, size_t frame_bytes)
 {
-    if (!recall->bytes) {
-        recall->slots = NEW(recall->arena, uint64_t, 1U << RECALL_SLOT_BITS);
-        recall->bytes = NEW_RAW(recall->arena, uint8_t, RECALL_CAPACITY);
+    const size_t capacity = (size_t)RECALL_UNITS * RECALL_UNIT;
+
+    if (!recall->bytes)
+        recall->bytes = NEW_RAW(recall->arena, uint8_t, capacity);
+    if (recall->used + frame_bytes > capacity)
         recall_forget(recall);
-    }
-    if (recall->end - recall->first + frame_bytes > RECALL_CAPACITY)
-        recall_forget(recall);
-    return recall->bytes + (recall->end - recall->first);
+    return recall->bytes + recall->used;
 }
 
 /* An earlier frame with the same question as that one, byte for byte. If there is none it is NULL,
@@ -40,17 +40,16 @@ static inline uint8_t *recall_room(Recall *recall, size_t frame_bytes)
 static inline const uint8_t *recall_find(Recall *recall, uint64_t hash, size_t question_bytes,
                                          size_t frame_bytes)
 {
-    const uint8_t *frame = recall->bytes + (recall->end - recall->first);
-    uint64_t *slot = &recall->slots[hash >> (64 - RECALL_SLOT_BITS)];
+    uint16_t *slot = &recall->slots[hash >> (64 - RECALL_SLOT_BITS)];
 
-    if (*slot >= recall->first) {
-        const uint8_t *known = recall->bytes + (*slot - recall->first);
+    if (*slot) {
+        const uint8_t *known = recall->bytes + (size_t)(*slot - 1) * RECALL_UNIT;
 
-        if (!memcmp(known, frame, question_bytes))
+        if (!memcmp(known, recall->bytes + recall->used, question_bytes))
             return known;
     }
-    *slot = recall->end;
-    recall->end += frame_bytes;
+    *slot = (uint16_t)(recall->used / RECALL_UNIT + 1);
+    recall->used += frame_bytes;
     return NULL;
 }
 

@@ -39,6 +39,9 @@ void duel_begin_function(Duel *duel, FunctionId function)
 
 static void start(Duel *duel, const Input *input, uint32_t visit_limit)
 {
+    /* Another seed gives other values, and a small store of them stays in the cache. */
+    if (input->seed != duel->seeding.seed)
+        recall_forget(&duel->recall);
     seed_registers(duel, input);
     sandbox_start(&duel->sandbox, input);
     duel->visit_limit = visit_limit;

@@ -200,7 +200,7 @@ static bool explore_stage(Search *search, uint64_t work)
 
         search->random = hash_scramble(number + 1);
         explorer->arrived = false;
-        if (search_walk(search, choose_start(search, number), trips))
+        if (search_walk(search, (Course){.trips = trips, .settled = choose_start(search, number)}))
             return true;
         idle = explorer->seen.count > known || explorer->arrived ? 0 : idle + 1;
     }

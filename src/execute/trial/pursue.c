@@ -234,14 +234,15 @@ static bool try_collisions(Search *search)
     return false;
 }
 
-bool search_walk(Search *search, uint32_t settled, uint32_t trips)
+bool search_walk(Search *search, Course course)
 {
+    const uint32_t trips = course.trips;
     Duel *duel = search->duel;
     Walk walk = {.search = search,
                  .runner = &duel->runner[BEFORE],
                  .trips = trips,
-                 .settled = settled,
-                 .cursor = settled,
+                 .settled = course.settled,
+                 .cursor = course.settled,
                  .reached_at = NONE,
                  .salt = random_next(&search->random)};
     Goal goal;
@@ -249,7 +250,7 @@ bool search_walk(Search *search, uint32_t settled, uint32_t trips)
     while (search->worn.count)
         search->tally[search->worn.at[--search->worn.count]].wear = 0;
     /* Most runs would go on for ever, so each goes only a little past what has been decided. */
-    for (uint64_t ahead = 1; duel->work <= search->work_limit;) {
+    for (uint64_t ahead = 1 + (uint64_t)course.foreseen; duel->work <= search->work_limit;) {
         const uint32_t limit = (uint32_t)MIN(walk.cursor + ahead, NONE);
 
         if (run_ahead(&walk, limit))

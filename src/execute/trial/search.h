@@ -52,12 +52,17 @@ typedef struct Search {
     Explorer *explorer;  /* NULL in a region. */
 } Search;
 
+typedef struct Course {
+    uint32_t trips;    /* The focus's loops are to run so many times more than they must. */
+    uint32_t settled;  /* So many visits are left as they are, */
+    uint32_t foreseen; /* and so many after them probably need no steering. */
+} Course;
+
 /* The focus is the blocks at distance 0: where the two sides differ. At first it is empty. */
 Search search_start(Duel *duel);
-/* Steers the input so that the focus is reached and its loops run `trips` times more than they
- * must, leaving the first `settled` visits as they are. Returns true as soon as a trial proves a
+/* Steers the input so that the focus is reached. Returns true as soon as a trial proves a
  * difference. */
-bool search_walk(Search *search, uint32_t settled, uint32_t trips);
+bool search_walk(Search *search, Course course);
 
 /* sweep.c: for a region. One walk from the input of that number, */
 bool search_region_once(Search *search, uint32_t number, uint32_t trips);

@@ -82,7 +82,7 @@ bool search_region_once(Search *search, uint32_t number, uint32_t trips)
                                    STYLE_APART, STYLE_WILD,  STYLE_SMALL};
 
     reseed(search, number, styles[number % COUNT_OF(styles)]);
-    return search_walk(search, 0, trips);
+    return search_walk(search, (Course){.trips = trips});
 }
 
 /* Keeps the first sketch of each shape, and any that left a doubt. The last sketch of all, in which
@@ -112,14 +112,39 @@ static void keep_sketch(Sweep *sweep, uint32_t trips, uint32_t shape, bool last)
     input_assign(&sketch->input, &search->input);
 }
 
-static bool try_count(Search *search, uint32_t trips)
+/* A loop's count is most often a word of the input, shifted right. */
+typedef struct Counter {
+    Key key;
+    uint32_t count, unit; /* The unit is 0 if the last run did not look so. */
+} Counter;
+
+static Counter last_counter(const Search *search)
 {
-    if (!search->duel->sketching)
-        return search_region_once(search, trips, trips);
+    const Runner *before = &search->duel->runner[BEFORE];
+    const Setting *setting = search->input.settings.at;
+    const uint32_t count = before->loop_count;
+
+    if (search->input.settings.count != 1 || before->loop_head == NONE || !count ||
+        setting->value < count)
+        return (Counter){0};
+    const int shift = __builtin_clz(count) - __builtin_clz(setting->value);
+
+    return (Counter){setting->key, count, (uint32_t)(setting->value >> shift == count) << shift};
+}
+
+/* Steering costs more than the sketch itself, so it starts from a guess. */
+static bool try_sketch(Search *search, uint32_t trips)
+{
+    const Counter last = trips ? last_counter(search) : (Counter){0};
+    Input *input = &search->input;
+
     reseed(search, trips, trips % 2 ? STYLE_WILD : STYLE_APART);
     /* Few sketches are run in full, so each gets lanes in which floating point shows most. */
-    search->input.upper_style = STYLE_UNIT;
-    return search_walk(search, 0, trips);
+    input->upper_style = STYLE_UNIT;
+    if (last.unit)
+        input_set(input, last.key,
+                  (last.count + 1) * last.unit + input_value(input, last.key) % last.unit);
+    return search_walk(search, (Course){.trips = trips, .foreseen = last.unit ? trips + 2 : 0});
 }
 
 /* Tries each trip count in turn, until every path has run or more trips change nothing. */
@@ -131,7 +156,8 @@ static bool try_counts(Sweep *sweep)
     bool last = false;
 
     for (uint32_t trips = 0, idle = 0, longest = 0; !last; trips++) {
-        if (try_count(search, trips))
+        if (search->duel->sketching ? try_sketch(search, trips)
+                                    : search_region_once(search, trips, trips))
             return true;
         const bool finished = search->verdict != VERDICT_UNFINISHED;
         const uint32_t shape = finished ? note_path(sweep, after, region) : 0;
@@ -176,7 +202,7 @@ static bool run_in_full(Search *search, const Sketch *sketch)
     input_assign(&search->input, &sketch->input);
     search->random = sketch->random;
     allow_work(search);
-    return search_walk(search, sketch->settled, sketch->trips);
+    return search_walk(search, (Course){.trips = sketch->trips, .settled = sketch->settled});
 }
 
 static bool has_vector_work(const Runner *before, const Region *region)
