@@ -7,7 +7,7 @@ typedef struct Guesser {
     bool prefer_following;
 } Guesser;
 
-/* One register, in each sample. */
+/* One register, in each sample. Those from `count` on repeat the last. */
 typedef struct Seen {
     unsigned reg, count;
     Value value[SAMPLES];
@@ -17,7 +17,7 @@ static Seen see(const Guesser *guesser, const State *const state[SAMPLES], unsig
 {
     Seen seen = {reg, .count = guesser->samples->count};
 
-    for (unsigned i = 0; i < seen.count; i++)
+    for (unsigned i = 0; i < SAMPLES; i++)
         seen.value[i] = value_in(guesser->walk, state[i], reg);
     return seen;
 }
@@ -103,7 +103,7 @@ static Claim guess_same(const Guesser *guesser, const State *const state[SAMPLES
         const Value first = value_in(guesser->walk, state[0], reg);
         bool same = guesser->invariant->claims[BEFORE][reg].kind == CLAIM_NOTHING;
 
-        for (unsigned i = 0; i < seen->count && same; i++)
+        for (unsigned i = 0; i < SAMPLES && same; i++)
             same = in_step(value_in(guesser->walk, state[i], reg), first, seen->value[0]) ==
                    seen->value[i];
         if (same)
