@@ -170,6 +170,7 @@ static void parse(Reader *reader, Span span, int state)
     scan_from(reader, span.begin);
     BEGIN(state);
     assembly_parse(reader);
+    shortcut_end(reader);
 }
 
 void reader_parse(Reader *reader, Span span)

@@ -157,6 +157,7 @@ ReadOptions job_read_options(const Job *job)
     const flixsched_options *options = job->options;
 
     return (ReadOptions){.unknown_is_barrier = options->unknown_is_barrier,
+                         .jobs = job->jobs,
                          .no_files = options->no_files,
                          .include_dirs = options->include_dirs,
                          .symbols = options->symbols,

@@ -9,6 +9,7 @@ libtables_la_SOURCES += \
 	src/base/diagnostics.c src/base/diagnostics.h \
 	src/base/hash.h \
 	src/base/parallel.c src/base/parallel.h \
+	src/base/relay.c src/base/relay.h \
 	src/base/shelf.c src/base/shelf.h \
 	src/base/source.c src/base/source.h \
 	src/base/text.c src/base/text.h

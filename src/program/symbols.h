@@ -47,4 +47,12 @@ typedef struct Symbols {
 SymbolId symbols_find(const Symbols *symbols, const char *name, size_t length);
 SymbolId symbols_intern(Arena *arena, Symbols *symbols, const char *name, size_t length);
 
+/* Asks for the memory that a look-up of a name with this hash_bytes will need. */
+__attribute__((always_inline)) static inline void symbols_prefetch(const Symbols *symbols,
+                                                                   uint32_t hash)
+{
+    if (symbols->buckets)
+        __builtin_prefetch(&symbols->buckets[hash & (symbols->bucket_count - 1)]);
+}
+
 #endif

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIECE_BYTES = 16 * 1024 };
+enum { PIECE_BYTES = 16 * 1024, SHELVE_STRIDE = 8 * SHELF_PIECE };
 
 int read_descriptor(int descriptor, Text *out)
 {

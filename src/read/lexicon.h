@@ -23,13 +23,13 @@ typedef struct Prefix {
     Reg first;
 } Prefix;
 
-struct Lexicon {
+typedef struct Lexicon {
     const Machine *machine;
     Prefix prefixes[FILE_COUNT + 1];
     Meaning uncached;
     uint32_t cached_count;
     Meaning cache[1 << MEANING_BITS];
-};
+} Lexicon;
 
 Lexicon *lexicon_create(Arena *arena, const Machine *machine);
 /* These two take any name, and set `end`. The second gives NO_REG unless it is of that file. */

@@ -40,6 +40,8 @@ libcore_la_SOURCES += \
 	src/read/remarks.c \
 	src/read/sections.c \
 	src/read/shortcut.c \
+	src/read/split.c \
+	src/read/split.h \
 	src/read/state.h \
 	src/read/statement.c \
 	src/read/unknown.c

@@ -19,6 +19,7 @@ typedef struct ReadOptions {
     bool no_preprocess;      /* Even a name ending in .S is plain assembly. */
     bool no_files;           /* .include and .incbin are errors. */
     bool grammar_only;       /* Takes no shortcut, so that tests can compare the two ways. */
+    unsigned jobs;           /* Above 1, a long text is read on two threads. */
     const char *const *include_dirs; /* These lists end with NULL, or are NULL. */
     const char *const *symbols;      /* NAME=VALUE, as for --defsym. */
     const char *const *defines;      /* NAME or NAME=VALUE, for the preprocessor. */

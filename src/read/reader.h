@@ -159,6 +159,7 @@ bool reader_evaluate(Reader *reader, Span span, int64_t *number);
 
 /* shortcut.c */
 void shortcut_begin(Reader *reader, Span span);
+void shortcut_end(Reader *reader);
 /* Reads the plain statements from an offset on, and returns where it stopped. */
 uint32_t shortcut_read(Reader *reader, uint32_t offset);
 

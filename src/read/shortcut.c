@@ -1,129 +1,104 @@
 /* Most statements are a name and a list of registers, numbers and names. Splitting those here costs
  * a fraction of what tokens and a parser's stack do. The shortcut reports nothing: it leaves
  * whatever is unusual or wrong to the grammar, and the tests compare the two. */
-#include "read/lexicon.h"
+#include "read/split.h"
 
-enum { ITEM_LIMIT = 8, DIGIT_LIMIT = 15 };
+#include "base/relay.h"
 
-static const char *past_blanks(const char *at)
+/* The text is split in batches: the lines that start within so many bytes. The grammar reads what a
+ * batch has no room for. */
+enum { BATCH_BYTES = 16 * 1024, BATCH_STEPS = BATCH_BYTES / 3, ITEM_LIMIT = 8 };
+enum { BATCHES_FOR_A_THREAD = 64 };
+
+typedef struct Batch {
+    Step *steps;
+    uint32_t count;
+    uint32_t end; /* Of its lines. */
+} Batch;
+
+struct Shortcut {
+    Span lines;
+    Splitter splitters[RELAY_THREADS];
+    Batch batches[RELAY_DEPTH];
+    Arena *relay_arena;
+    Relay *relay;             /* NULL where each batch is split in its turn, into the first. */
+    uint32_t fetched;         /* How many batches. */
+    const Step *next, *after; /* What is left of the last, */
+    uint32_t end;             /* and where its lines end. */
+};
+
+/* The first start of a line from one offset on, or else the other. */
+static uint32_t line_from(const char *text, uint32_t from, uint32_t to)
 {
-    while ((uint8_t)*at <= ' ' && (*at == '\t' || *at == ' ' || *at == '\r'))
-        at++;
-    return at;
+    const char *newline = from < to ? memchr(text + from - 1, '\n', to - from) : NULL;
+
+    return newline ? (uint32_t)(newline + 1 - text) : to;
 }
 
-static Span span_between(const Reader *reader, const char *begin, const char *end)
+static void split_batch(const Splitter *splitter, Span all, uint32_t number, Batch *batch)
 {
-    const char *text = reader->program->source.text;
+    const uint32_t from = all.begin + number * BATCH_BYTES, to = MIN(from + BATCH_BYTES, all.end);
+    const uint32_t begin = number ? line_from(splitter->text, from, to) : from;
 
-    return (Span){(uint32_t)(begin - text), (uint32_t)(end - text)};
+    batch->end = begin < to ? line_from(splitter->text, to, all.end) : begin;
+    batch->count = split_lines(splitter, (Span){begin, batch->end}, batch->steps, BATCH_STEPS);
 }
 
-/* A decimal or hexadecimal number, or a name other than `.`. Returns its end, or NULL. */
-static inline const char *take_item(const char *at, int64_t *number, bool *is_name)
+static void split_ahead(void *context, uint32_t item, unsigned thread)
 {
-    const bool negative = *at == '-';
-    const char *first = at + negative;
-    uint64_t value = 0;
+    Shortcut *shortcut = context;
 
-    *is_name = (uint8_t)(*first - '0') >= 10;
-    if (*is_name) {
-        first = past_name(at);
-        return first > at + (*at == '.') ? first : NULL;
-    }
-    if (first[0] == '0' && first[1] == 'x') {
-        for (at = first += 2; digit_value(*at) < 16; at++)
-            value = value << 4 | digit_value(*at);
-    } else {
-        for (at = first + (*first == '0'); *first != '0' && (uint8_t)(*at - '0') < 10; at++)
-            value = value * 10 + (uint64_t)(*at - '0');
-    }
-    *number = (int64_t)(negative ? 0 - value : value);
-    return at > first && at - first <= DIGIT_LIMIT ? at : NULL;
+    split_batch(&shortcut->splitters[thread], shortcut->lines, item,
+                &shortcut->batches[item % RELAY_DEPTH]);
 }
 
-static bool ends_statement(char c)
+static void fetch_batch(Reader *reader, Shortcut *shortcut)
 {
-    return c == '\n' || c == ';' || c == '}' || c == '#';
+    const uint32_t number = shortcut->fetched++;
+    Batch *batch = &shortcut->batches[shortcut->relay ? number % RELAY_DEPTH : 0];
+
+    if (shortcut->relay)
+        relay_await(shortcut->relay, number);
+    else
+        split_batch(shortcut->splitters, shortcut->lines, number, batch);
+    reader_shelve(reader, shortcut->lines.begin + number * BATCH_BYTES);
+    shortcut->next = batch->steps;
+    shortcut->after = batch->steps + batch->count;
+    shortcut->end = batch->end;
 }
 
-static inline const char *past_comma(const char *at)
+/* Moves on to the step that starts at an offset; false if none does. */
+static bool find_step(Reader *reader, Shortcut *shortcut, uint32_t offset)
 {
-    if (at[0] == ',' && at[1] == ' ' && at[2] > ' ')
-        return at + 2;
-    at = past_blanks(at);
-    return *at == ',' ? past_blanks(at + 1) : NULL;
-}
-
-/* These return where the statement ends, or NULL having changed nothing. */
-static const char *take_operation(Reader *reader, const char *head, const char *at,
-                                  const Meaning *meaning)
-{
-    const Lexicon *const lexicon = reader->lexicon;
-    const Opcode *info = &reader->machine->opcodes[meaning->opcode];
-    const unsigned count = info->operand_count;
-    Op *op = operation_next(reader);
-    const char *end = at, *name = NULL;
-    bool fits = !info->immediate_sum;
-
-    *op = (Op){.opcode = meaning->opcode, .symbol = NONE};
-    const uint16_t flags = meaning->flags;
-    if (count && *at != '\t' && *at != ' ')
-        return NULL;
-    for (unsigned i = 0; i < count; i++) {
-        const Operand *operand = &info->operand[i];
-        int64_t number = 0;
-        bool is_name;
-
-        if (!(at = i ? past_comma(end) : past_blanks(end + 1)))
-            return NULL;
-        if (operand->kind == OPERAND_REGISTER) {
-            const Reg reg = take_register(lexicon, &at, operand->file);
-
-            if (reg == NO_REG || operand->span > 1)
-                return NULL;
-            op->reg[i] = reg;
-            end = at;
-            continue;
-        }
-        end = take_item(at, &number, &is_name);
-        if (!end || number != (int32_t)number || (is_name && operand->kind != OPERAND_LABEL))
-            return NULL;
-        op->imm[operand->immediate] = (int32_t)number;
-        fits &= operand->kind == OPERAND_LABEL ||
-                range_holds(&reader->machine->ranges[operand->range], number);
-        name = is_name ? at : NULL;
-    }
-    if (at = past_blanks(end), !ends_statement(*at))
-        return NULL;
-    op->flags = fits ? flags | OP_FITS : flags;
-    op->span = span_between(reader, head, end);
-    if (name)
-        op->symbol = sum_split(reader, name_value(reader, span_between(reader, name, end)),
-                               &op->imm[info->immediate_count - 1]);
-    bundle_take(reader, op);
-    return at;
+    while (offset >= shortcut->end)
+        fetch_batch(reader, shortcut);
+    while (shortcut->next < shortcut->after && shortcut->next->op.span.begin < offset)
+        shortcut->next++;
+    return shortcut->next < shortcut->after && shortcut->next->op.span.begin == offset;
 }
 
 static const char *take_text(const Reader *reader, const char *at, Argument *item)
 {
-    const char *end = at;
+    const char *text = reader->program->source.text, *end = at;
 
     while (!ends_statement(*end) && *end != '"' && *end != '/')
         end++;
     *item =
-        (Argument){.span = span_trim(reader, span_between(reader, at, end)), .kind = ARGUMENT_TEXT};
+        (Argument){.span = span_trim(reader, span_between(text, at, end)), .kind = ARGUMENT_TEXT};
     return end;
 }
 
-static const char *take_directive(Reader *reader, const char *head, const char *at,
-                                  const Directive *directive)
+/* Returns where the statement ends, or NULL having changed nothing. */
+static const char *take_directive(Reader *reader, const char *head)
 {
-    const Span name = span_between(reader, head, at);
+    const char *text = reader->program->source.text, *at = head;
+    const Directive *directive =
+        take_meaning(reader->shortcut->splitters[0].lexicon, &at)->directive;
+    const Span name = span_between(text, head, at);
     Argument items[ITEM_LIMIT];
     unsigned count = 0;
 
-    if (reader->in_braces || directive->syntax == SYNTAX_EXPANDED ||
+    if (!directive || reader->in_braces || directive->syntax == SYNTAX_EXPANDED ||
         directive->end == declare_end || (*at != '\t' && *at != ' ' && *at != '\r' && *at != '\n'))
         return NULL;
     at = past_blanks(at);
@@ -138,7 +113,7 @@ static const char *take_directive(Reader *reader, const char *head, const char *
 
         if (count == ITEM_LIMIT || !begin || !(at = take_item(begin, &number, &is_name)))
             return NULL;
-        items[count] = (Argument){sum_number(number), span_between(reader, begin, at),
+        items[count] = (Argument){sum_number(number), span_between(text, begin, at),
                                   is_name ? ARGUMENT_NAME : ARGUMENT_SUM};
         at = past_blanks(at);
     }
@@ -152,118 +127,122 @@ static const char *take_directive(Reader *reader, const char *head, const char *
     return at;
 }
 
-/* The end of a line that is one number, and what it adds to the section; or NULL. */
-static inline const char *measure_datum(const char *at, const Meaning *meaning, int64_t *size)
+static void take_operation(Reader *reader, const Step *step)
 {
-    int64_t number = 0;
-    bool is_name;
+    Op *op = operation_next(reader);
 
-    if (!meaning->directive || (!meaning->width && meaning->directive->end != gap_space) ||
-        (*at != '\t' && *at != ' '))
-        return NULL;
-    at = take_item(at + 1, &number, &is_name);
-    *size = meaning->width ? meaning->width : number;
-    return at && !is_name && *at == '\n' && *size >= 0 ? at : NULL;
+    *op = step->op;
+    if (step->value)
+        op->symbol = sum_split(reader, name_value(reader, (Span){step->value, op->span.end}),
+                               &op->imm[op_info(reader->machine, op)->immediate_count - 1]);
+    bundle_take(reader, op);
 }
 
-/* Where data is not kept, lines of it in a row are no more than their size. */
-static const char *skip_data(Reader *reader, const char *head, const char *at,
-                             const Meaning *meaning)
+static bool take_data(Reader *reader, const Step *step)
 {
-    const char *last = reader->program->source.text + reader->shortcut_end - 1, *end = NULL;
-    const int64_t room = SECTION_SIZE_LIMIT - (int64_t)reader->sections.at[reader->section].size;
-    int64_t total = 0, size;
+    if (reader->in_braces ||
+        (uint64_t)reader->sections.at[reader->section].size + step->value > SECTION_SIZE_LIMIT)
+        return false;
+    emit_datum(reader, DATUM_FILL, step->value, step->op.span);
+    reader->next_flags |= BUNDLE_LEADS;
+    return true;
+}
 
-    if (reader->options->keep_data || reader->in_braces)
-        return NULL;
-    while ((at = measure_datum(at, meaning, &size)) && total + size <= room) {
-        total += size;
-        end = at;
-        if (end == last || end - head > SHELVE_STRIDE || *(at = past_blanks(end + 1)) != '.')
+/* False if it has changed nothing. */
+static bool take_step(Reader *reader, const Step *step)
+{
+    if (step->kind == STEP_OPERATION)
+        take_operation(reader, step);
+    else if (step->kind == STEP_OPEN)
+        bundle_open(reader, step->op.span.begin);
+    else if (step->kind == STEP_CLOSE)
+        bundle_close(reader, step->op.span.end);
+    else if (step->kind == STEP_LABEL)
+        statement_label(reader, step->op.span);
+    else if (step->kind == STEP_COMMENT)
+        reader_comment(reader, step->op.span);
+    else
+        return step->kind == STEP_DATA && take_data(reader, step);
+    return true;
+}
+
+/* Takes steps up to the batch's end or a directive's. Returns where that is, or NULL if the next
+ * step is for the grammar. */
+static const char *take_steps(Reader *reader, Shortcut *shortcut)
+{
+    const char *text = reader->program->source.text;
+    const Step *step = shortcut->next, *const after = shortcut->after;
+
+    for (; step < after; step++) {
+        if (after - step > PREFETCH_DISTANCE)
+            symbols_prefetch(&reader->program->symbols, step[PREFETCH_DISTANCE].hash);
+        if (!take_step(reader, step))
             break;
-        meaning = take_meaning(reader->lexicon, &at);
     }
-    if (end) {
-        emit_datum(reader, DATUM_FILL, total, span_between(reader, head, end));
-        reader->next_flags |= BUNDLE_LEADS;
-    }
-    return end;
+    shortcut->next = step;
+    if (step == after)
+        return text + step[-1].op.span.end;
+    return take_directive(reader, text + step->op.span.begin);
 }
 
-static const char *take_statement(Reader *reader, const char *head)
+uint32_t shortcut_read(Reader *reader, uint32_t offset)
 {
-    const char *at = head;
+    Shortcut *shortcut = reader->shortcut;
+    const char *text = reader->program->source.text;
 
-    if (head[0] != '.' || head[1] != 'L') {
-        const Meaning *meaning = take_meaning(reader->lexicon, &at);
-
-        if (meaning->opcode && *at != ':')
-            return take_operation(reader, head, at, meaning);
-        if (meaning->directive && *at != ':') {
-            const char *end = skip_data(reader, head, at, meaning);
-
-            return end ? end : take_directive(reader, head, at, meaning->directive);
-        }
+    while (offset < shortcut->lines.end && !reader->ended) {
+        offset = (uint32_t)(past_separators(text + offset, text + shortcut->lines.end) - text);
+        if (offset == shortcut->lines.end || !find_step(reader, shortcut, offset))
+            break;
+        const char *end = take_steps(reader, shortcut);
+        if (!end)
+            return shortcut->next->op.span.begin;
+        offset = (uint32_t)(end - text);
     }
-    at = past_name(head);
-    if (at == head || *at != ':' || digit_value(*head) < 10)
-        return NULL;
-    statement_label(reader, span_between(reader, head, at + 1));
-    return at + 1;
+    return offset;
 }
 
-static const char *take_punctuation(Reader *reader, const char *at, const char *end)
+static void equip(Reader *reader, Shortcut *shortcut, unsigned threads, unsigned batches)
 {
-    if (*at == '{') {
-        bundle_open(reader, span_between(reader, at, at).begin);
-    } else if (*at == '}') {
-        bundle_close(reader, span_between(reader, at, at + 1).end);
-    } else if (*at == '#') {
-        end = memchr(at, '\n', (size_t)(end - at));
-        reader_comment(reader, span_between(reader, at, end));
-        return end;
+    for (Splitter *splitter = shortcut->splitters; threads-- > 0; splitter++) {
+        splitter->text = reader->program->source.text;
+        splitter->keep_data = reader->options->keep_data;
+        if (!splitter->lexicon)
+            splitter->lexicon = lexicon_create(reader->scratch, reader->machine);
     }
-    return at + 1;
+    for (Batch *batch = shortcut->batches; batches-- > 0; batch++)
+        if (!batch->steps)
+            batch->steps = NEW_RAW(reader->scratch, Step, BATCH_STEPS);
 }
 
 void shortcut_begin(Reader *reader, Span span)
 {
     const char *text = reader->program->source.text;
+    const bool wanted = span_length(span) > LEXICON_SLACK && !reader->options->grammar_only;
+    Span lines = {span.begin, wanted ? span.end - LEXICON_SLACK : span.begin};
 
     /* Stopping after a newline, short of the text's end, spares every loop a bound. */
-    reader->shortcut_end = span_length(span) > LEXICON_SLACK && !reader->options->grammar_only
-                               ? span.end - LEXICON_SLACK
-                               : span.begin;
-    while (reader->shortcut_end > span.begin && text[reader->shortcut_end - 1] != '\n')
-        reader->shortcut_end--;
-    if (!reader->lexicon && reader->shortcut_end > span.begin)
-        reader->lexicon = lexicon_create(reader->scratch, reader->machine);
+    while (lines.end > lines.begin && text[lines.end - 1] != '\n')
+        lines.end--;
+    if (!reader->shortcut)
+        reader->shortcut = NEW(reader->scratch, Shortcut, 1);
+    Shortcut *shortcut = reader->shortcut;
+    const uint32_t batches = (span_length(lines) + BATCH_BYTES - 1) / BATCH_BYTES;
+
+    shortcut->lines = lines;
+    shortcut->fetched = shortcut->end = 0;
+    if (batches >= BATCHES_FOR_A_THREAD && reader->options->jobs > 1) {
+        equip(reader, shortcut, RELAY_THREADS, RELAY_DEPTH);
+        shortcut->relay_arena = arena_child(reader->scratch);
+        shortcut->relay = relay_start(shortcut->relay_arena, batches, split_ahead, shortcut);
+    } else if (batches) {
+        equip(reader, shortcut, 1, 1);
+    }
 }
 
-/* Returns where it stopped, which is short of `stop` only if the grammar must go on. */
-static const char *take_stretch(Reader *reader, const char *at, const char *stop, const char *end)
+void shortcut_end(Reader *reader)
 {
-    while (at < stop && !reader->ended) {
-        const char *head = past_blanks(at);
-        const char *next = ends_statement(*head) || *head == '{'
-                               ? take_punctuation(reader, head, end)
-                               : take_statement(reader, head);
-        if (!next)
-            break;
-        at = next + ((*next == '\n' || *next == ';') && next < end);
-    }
-    return at;
-}
-
-uint32_t shortcut_read(Reader *reader, uint32_t offset)
-{
-    const char *text = reader->program->source.text;
-    const uint32_t end = reader->shortcut_end;
-
-    for (uint32_t stop = offset; offset >= stop && offset < end;) {
-        reader_shelve(reader, offset);
-        stop = MIN(offset + SHELVE_STRIDE, end);
-        offset = (uint32_t)(take_stretch(reader, text + offset, text + stop, text + end) - text);
-    }
-    return offset;
+    arena_destroy(reader->shortcut->relay_arena);
+    reader->shortcut->relay_arena = NULL;
+    reader->shortcut->relay = NULL;
 }

@@ -187,12 +187,12 @@ enum {
     OP_LONG = 1 << 15,    /* A call under longcalls, or a jump with a scratch register. */
 };
 
-enum { PREFETCH_DISTANCE = 24, SHELVE_STRIDE = 8 * SHELF_PIECE };
+enum { PREFETCH_DISTANCE = 24 };
 /* GCC drops calls to a function that only prefetches, unless it is inlined first. */
 #define PREFETCHER __attribute__((always_inline)) static inline void
 
 typedef struct Directive Directive;
-typedef struct Lexicon Lexicon;
+typedef struct Shortcut Shortcut;
 
 typedef struct Reader {
     Arena *arena, *scratch; /* The program's, and one that goes when reading ends. */
@@ -207,8 +207,7 @@ typedef struct Reader {
     uint32_t offset, supplied, end; /* Scanned so far; given to the scanner; to stop at. */
     uint32_t piece;                 /* How much to give it next. */
     bool between_statements;
-    Lexicon *lexicon;
-    uint32_t shortcut_end;
+    Shortcut *shortcut;
     uint32_t expand_from; /* Where a statement that needs expansion starts, or NONE. */
     bool expanding;
     bool stopped;     /* A limit was passed, and the rest is not read. */

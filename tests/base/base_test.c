@@ -1,6 +1,7 @@
 #include "base/bisect.h"
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/relay.h"
 #include "tests/support/support.h"
 
 #include <stdatomic.h>
@@ -134,6 +135,30 @@ START_TEST(bisection_counts_the_leading_items)
     }
 }
 
+static void square(void *context, uint32_t item, unsigned thread)
+{
+    (void)thread;
+    ((uint32_t *)context)[item % RELAY_DEPTH] = item * item;
+}
+
+/* It is stopped before its last item, at it, and at once. */
+START_TEST(a_relay_keeps_each_item_until_the_next_is_wanted)
+{
+    static const uint32_t wanted[] = {5000, 20000, 0};
+    uint32_t room[RELAY_DEPTH];
+    Arena *arena = arena_child(test_arena());
+    Relay *relay = relay_start(arena, 20000, square, room);
+    uint32_t wrong = 0;
+
+    for (uint32_t item = 0; item < wanted[_i]; item++) {
+        relay_await(relay, item);
+        wrong += room[item % RELAY_DEPTH] != item * item;
+    }
+    arena_destroy(arena);
+    ck_assert_uint_eq(wrong, 0);
+}
+END_TEST
+
 enum { LINE_BYTES = 8, FILE_LINES = 5 * SHELF_PIECE / LINE_BYTES };
 
 /* Each line holds its own number, from 0. */
@@ -189,6 +214,7 @@ Suite *test_suite(void)
     tcase_add_test(all, threads_visit_each_item_once_and_pass_failure_on);
     tcase_add_test(all, the_earliest_findings_are_kept_whatever_their_order);
     tcase_add_test(all, positions_follow_origins);
+    tcase_add_loop_test(all, a_relay_keeps_each_item_until_the_next_is_wanted, 0, 3);
     tcase_add_test(all, shelved_text_comes_back);
     tcase_add_test(all, a_file_that_shrinks_is_noticed);
     tcase_add_test(all, bisection_counts_the_leading_items);

@@ -74,6 +74,7 @@ const char *examine_text(Arena *arena, const char *text, size_t size)
                                      .keep_asides = true,
                                      .keep_data = size / 2 % 2,
                                      .no_files = true,
+                                     .jobs = 2,
                                      .grammar_only = way};
         Diagnostics diagnostics = {.arena = arena};
         const Program *program =

@@ -199,6 +199,28 @@ START_TEST(the_shortcut_knows_every_opcode_and_register)
 }
 END_TEST
 
+/* Enough for a second thread, with statements that span batches and lines that overfill one. */
+START_TEST(a_long_text_is_split_the_same_ahead)
+{
+    const char *const parts[] = {repeated("/*\n", "\tadd a2, a3, a4\n", 2000, "*/ ret\n"),
+                                 repeated("", "{nop};", 6000, "\n"),
+                                 repeated("", "\t.byte 1\n\t.zero 2\n", 1000, ""),
+                                 repeated("# ", "-", 40000, "\n"),
+                                 "{ nop\n\t.byte 1\n\t.byte 2\n nop }\n",
+                                 ".ascii \"; nop # \"; ret\n",
+                                 "1: beqz a2, 1b; j far # flixsched: allow stall\n",
+                                 case_text("bundles.s")};
+    Text text = {.arena = test_arena()};
+    uint64_t seed = 1;
+
+    while (text.count < 1200000)
+        text_put(&text, parts[random_below(&seed, COUNT_OF(parts))]);
+    /* The size chooses whether data is kept. */
+    text_add(&text, "\n\n", 2 * (size_t)_i);
+    ck_assert_pstr_eq(examine_text(test_arena(), text.at, text.count), NULL);
+}
+END_TEST
+
 START_TEST(a_field_leaves_the_next_statement_alone)
 {
     static const char text[] = ".struct 0\nf: entry a1, 32\nnop\ng: .text\nnop\nret\n";
@@ -285,6 +307,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_way_a_file_was_saved_does_not_matter, 0, COUNT_OF(sound_cases));
     tcase_add_test(tests, mutants_keep_the_invariants);
     tcase_add_test(tests, the_shortcut_knows_every_opcode_and_register);
+    tcase_add_loop_test(tests, a_long_text_is_split_the_same_ahead, 0, 2);
     tcase_add_test(tests, a_field_leaves_the_next_statement_alone);
     tcase_add_test(tests, a_long_chain_of_relaxations_settles);
     tcase_add_test(tests, expressions_and_literals_have_values);
