@@ -19,6 +19,20 @@ typedef enum Finding {
 #define GUARD "beqz a4, 9f / "
 #define ADVANCE "addi a2, a2, 4"
 #define FILL_LOOP "1: s32i a5, a3, 0 / addi a3, a3, 4 / bne a3, a4, 1b"
+#define NEGATE_LOOP                                                                                \
+    NOALIAS "loopnez a4, 9f / ivp_lv2nx8_ip v4, a3, 64 / ivp_negnx16 v5, v4 / ivp_sv2nx8_ip v5, "  \
+            "a2, 64 / 9:"
+/* Unrolled twice, with a guard, a prologue, a kernel, an epilogue and a loop for the remainder. */
+#define NEGATE_PIPELINED(guard, first, next, last, left)                                           \
+    NOALIAS "mov a9, a4 / " guard "ivp_lv2nx8_ip " first ", a3, 64 / addi a9, a9, -1 / "           \
+            "srli a8, a9, 1 / loopnez a8, 6f / ivp_negnx16 v5, v4 / ivp_lv2nx8_ip v4, a3, 64 / "   \
+            "ivp_sv2nx8_ip v5, a2, 64 / ivp_negnx16 v5, v4 / ivp_lv2nx8_ip " next ", a3, 64 / "    \
+            "ivp_sv2nx8_ip v5, a2, 64 / 6: ivp_negnx16 v5, " last " / ivp_sv2nx8_ip v5, a2, 64 / " \
+            "extui a9, a9, 0, 1 / 7: loopnez a9, 9f / ivp_lv2nx8_ip " left ", a3, 64 / "           \
+            "ivp_negnx16 v5, v4 / ivp_sv2nx8_ip v5, a2, 64 / 9:"
+#define SHORT "bltui a4, 3, 7f / "
+#define ALIGN "srli a2, a2, 6 / slli a2, a2, 6 / "
+#define GATHER_HALVES "ivp_seqnx16 v4 / ivp_sllinx16 v4, v4, 1 / ivp_gatheranx16 gr0, a2, v4 / "
 /* Sums the start of IRAM and of system RAM, where the programs themselves are put. */
 #define SCAN                                                                                       \
     ".literal .Lsystem, 0x100000 / l32r a3, .Lsystem / movi a4, 0x400 / movi a5, 64 / loop a5, "   \
@@ -101,6 +115,17 @@ static const struct {
     {"a store before a drain", WITNESSED,
      "ivp_gatheranx16 gr0, a2, v0 / ivp_gatherdnx16 v1, gr0 / s16i a4, a3, 0",
      "ivp_gatheranx16 gr0, a2, v0 / s16i a4, a3, 0 / ivp_gatherdnx16 v1, gr0"},
+    {"a store before a drain, to a late lane", WITNESSED,
+     ALIGN GATHER_HALVES "ivp_gatherdnx16 v1, gr0 / s16i a4, a2, 38",
+     ALIGN GATHER_HALVES "s16i a4, a2, 38 / ivp_gatherdnx16 v1, gr0"},
+    {"a store before a drain, past its lanes", NOTHING,
+     ALIGN GATHER_HALVES "ivp_gatherdnx16 v1, gr0 / s16i a4, a2, 64",
+     ALIGN GATHER_HALVES "s16i a4, a2, 64 / ivp_gatherdnx16 v1, gr0"},
+    {"a formula whose inputs differ in one middle lane", WITNESSED,
+     ALIGN "ivp_lv2nx8_i v0, a2, 0 / s16i a3, a2, 30 / ivp_negnx16 v0, v0",
+     ALIGN "s16i a3, a2, 30 / ivp_lv2nx8_i v0, a2, 0 / ivp_negnx16 v0, v0"},
+    {"a dead vector that is read", WITNESSED, "ivp_movvv v0, v1 / ivp_negnx16 v0, v0",
+     "ivp_negnx16 v0, v0"},
     {"a new read", WITNESSED,
      "beqz a2, 1f / l32i a8, a2, 0 / 1:", "l32i a8, a2, 0 / beqz a2, 1f / nop / 1:"},
 
@@ -143,6 +168,13 @@ static const struct {
      "1: addi a3, a3, -1 / bnez a3, 1b / loop a4, 9f / movi a2, 2 / 9:"},
     {"an iteration too many", WITNESSED, NOALIAS COPY_LOOP, NOALIAS PIPELINED(GUARD, "0", ADVANCE)},
     {"a short epilogue", WITNESSED, NOALIAS COPY_LOOP, NOALIAS PIPELINED(GUARD, "-1", "nop")},
+    {"a vector pipeline", NOTHING, NEGATE_LOOP, NEGATE_PIPELINED(SHORT, "v4", "v4", "v4", "v4")},
+    {"its guard", WITNESSED, NEGATE_LOOP,
+     NEGATE_PIPELINED("bltz a4, 7f / ", "v4", "v4", "v4", "v4")},
+    {"its prologue", WITNESSED, NEGATE_LOOP, NEGATE_PIPELINED(SHORT, "v6", "v4", "v4", "v4")},
+    {"its kernel", WITNESSED, NEGATE_LOOP, NEGATE_PIPELINED(SHORT, "v4", "v6", "v4", "v4")},
+    {"its epilogue", WITNESSED, NEGATE_LOOP, NEGATE_PIPELINED(SHORT, "v4", "v4", "v6", "v4")},
+    {"its remainder", WITNESSED, NEGATE_LOOP, NEGATE_PIPELINED(SHORT, "v4", "v4", "v4", "v6")},
     {"a counted loop", NOTHING, FILL_LOOP,
      "sub a8, a4, a3 / srli a8, a8, 2 / loop a8, 2f / s32i a5, a3, 0 / addi a3, a3, 4 / 2:"},
     {"a lost remainder", WITNESSED, FILL_LOOP,
