@@ -68,17 +68,19 @@ static inline const Node *take(Run *run, Ready *at, int32_t now)
 static void fill_bundle(Run *run, const Node *latest, int32_t now)
 {
     const Machine *machine = run->problem->machine;
+    bool seated = false;
     Issue issue;
 
     issue_start(machine, &issue);
     for (Ready *at = run->end; at-- > run->ready;) {
         if (at->time > now || !(at->slots & issue.seating.open))
             continue;
-        if (latest)
+        if (!seated)
             issue_put(machine, &issue, latest);
-        latest = NULL;
+        seated = true;
         if (issue_bytes_with(machine, &issue, &run->tasks[task_of(run, at)].node)) {
             latest = take(run, at, now);
+            seated = false;
             at = run->end;
         }
     }
