@@ -56,7 +56,8 @@ static inline char lower_case(char c)
 static inline bool text_is_word(const char *bytes, size_t length, const char *word)
 {
     for (size_t i = 0; i < length; i++)
-        if (!word[i] || (word[i] != bytes[i] && lower_case(word[i]) != lower_case(bytes[i])))
+        if (((word[i] ^ bytes[i]) & ~0x20) || !word[i] ||
+            (word[i] != bytes[i] && lower_case(word[i]) != lower_case(bytes[i])))
             return false;
     return word[length] == '\0';
 }

@@ -6,7 +6,7 @@
 
 static inline bool is_blank(char c)
 {
-    return c == ' ' || (c >= '\t' && c <= '\r');
+    return c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r'));
 }
 
 static inline bool is_name_character(char c)
@@ -42,6 +42,39 @@ static inline const char *reader_text(const Reader *reader, Span span)
 static inline uint32_t span_length(Span span)
 {
     return span.end - span.begin;
+}
+
+/* Without the blanks at either end. */
+static inline Span span_trim(const Reader *reader, Span span)
+{
+    const char *text = reader_source(reader, span);
+
+    while (span.begin < span.end && is_blank(text[span.end - 1]))
+        span.end--;
+    while (span.begin < span.end && is_blank(text[span.begin]))
+        span.begin++;
+    return span;
+}
+
+static inline bool span_is(const Reader *reader, Span span, const char *word)
+{
+    return text_is_word(reader_text(reader, span), span_length(span), word);
+}
+
+/* Takes the next run of characters that are neither blanks nor commas. */
+static inline Span span_take_word(const Reader *reader, Span *rest)
+{
+    const char *text = reader_source(reader, *rest);
+    const uint32_t end = rest->end;
+    uint32_t at = rest->begin;
+
+    while (at < end && (is_blank(text[at]) || text[at] == ','))
+        at++;
+    const uint32_t begin = at;
+    while (at < end && (text[at] > ',' || !(is_blank(text[at]) || text[at] == ',')))
+        at++;
+    rest->begin = at;
+    return (Span){begin, at};
 }
 
 /* The arguments of "%.*s" for a span, cut to a length that suits a message. */
@@ -164,13 +197,8 @@ void shortcut_end(Reader *reader);
 uint32_t shortcut_read(Reader *reader, uint32_t offset);
 
 /* statement.c */
-/* Without the blanks at either end. */
-Span span_trim(const Reader *reader, Span span);
-bool span_is(const Reader *reader, Span span, const char *word);
 /* Takes what precedes the first comma outside quotes and brackets, and the comma, off `rest`. */
 Span span_take_field(const Reader *reader, Span *rest);
-/* Takes the next run of characters that are neither blanks nor commas. */
-Span span_take_word(const Reader *reader, Span *rest);
 Span statement_span(const Reader *reader);
 void statement_label(Reader *reader, Span name);
 void statement_argument(Reader *reader, const Argument *argument);
@@ -206,7 +234,7 @@ void sum_use(Reader *reader, Sum sum, unsigned uses);
  * which no growth of the code can overflow. */
 void sum_observe(Reader *reader, Sum sum, unsigned uses, bool is_word);
 
-/* names.c */
+/* definitions.c */
 SymbolId name_intern(Reader *reader, const char *text, size_t length);
 /* The newest version of the symbol written there. */
 SymbolId name_at(Reader *reader, Span span);
@@ -302,7 +330,7 @@ bool label_is_aside(const Reader *reader, SymbolId id);
 void blocks_build(Reader *reader);
 BlockId block_of_bundle(const Program *program, BundleId bundle);
 
-/* edges.c */
+/* successors.c */
 void edges_build(Reader *reader);
 
 #endif

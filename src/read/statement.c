@@ -1,22 +1,6 @@
 /* What the grammar calls for each statement and comment. */
 #include "read/directive.h"
 
-Span span_trim(const Reader *reader, Span span)
-{
-    const char *text = reader_source(reader, span);
-
-    while (span.begin < span.end && is_blank(text[span.end - 1]))
-        span.end--;
-    while (span.begin < span.end && is_blank(text[span.begin]))
-        span.begin++;
-    return span;
-}
-
-bool span_is(const Reader *reader, Span span, const char *word)
-{
-    return text_is_word(reader_text(reader, span), span_length(span), word);
-}
-
 Span span_take_field(const Reader *reader, Span *rest)
 {
     const char *text = reader_source(reader, *rest);
@@ -37,18 +21,6 @@ Span span_take_field(const Reader *reader, Span *rest)
     }
     rest->begin = MIN(field.end + 1, rest->end);
     return span_trim(reader, field);
-}
-
-Span span_take_word(const Reader *reader, Span *rest)
-{
-    const char *text = reader_source(reader, *rest);
-
-    while (rest->begin < rest->end && (is_blank(text[rest->begin]) || text[rest->begin] == ','))
-        rest->begin++;
-    const uint32_t begin = rest->begin;
-    while (rest->begin < rest->end && !is_blank(text[rest->begin]) && text[rest->begin] != ',')
-        rest->begin++;
-    return (Span){begin, rest->begin};
 }
 
 Span statement_span(const Reader *reader)
