@@ -6,6 +6,8 @@
  * results. */
 enum { FRAME_LIMIT = 2 * CELL_BYTES + 2 * VALUE_PORT_LIMIT * REGISTER_BYTES_LIMIT };
 
+#define MIXER UINT64_C(0x9e3779b97f4a7c15)
+
 static uint16_t lay_out(Wire *wires, unsigned count, unsigned at)
 {
     for (Wire *wire = wires; wire < wires + count; wire++) {
@@ -24,11 +26,12 @@ static void add_registers(Wiring *wiring, const Machine *machine, OpcodeId opcod
     ACCESS_EACH (access, machine, &op) {
         const bool named = access->operand != NO_OPERAND;
         const Reg sample = named ? machine->files[info->operand[access->operand].file].first : 0;
+        const uint16_t bytes = register_bytes(machine, sample + access->offset);
         const Wire wire = {.port = named ? access->operand : implicit++,
                            .operand = access->operand,
                            .offset = access->offset,
                            .sticky = access->sticky,
-                           .bytes = register_bytes(machine, sample + access->offset)};
+                           .bytes = MAX(bytes, (uint16_t)CELL_BYTES)};
 
         if (access->read && !access->sticky)
             wiring->input[wiring->input_count++] = wire;
@@ -49,7 +52,8 @@ const Wiring *wiring_compile(Arena *arena, const Machine *machine, OpcodeId opco
     for (uint8_t i = 0; i < info->operand_count; i++)
         if (info->operand[i].kind != OPERAND_REGISTER)
             wiring.input[wiring.input_count++] =
-                (Wire){.port = i, .operand = i, .bytes = sizeof(uint32_t)};
+                (Wire){.port = i, .operand = i, .bytes = CELL_BYTES};
+    wiring.immediate_count = wiring.input_count;
     add_registers(&wiring, machine, opcode);
     wiring.question_bytes = lay_out(wiring.input, wiring.input_count, CELL_BYTES);
     wiring.frame_bytes =
@@ -57,40 +61,45 @@ const Wiring *wiring_compile(Arena *arena, const Machine *machine, OpcodeId opco
     return arena_copy(arena, &wiring, 1, sizeof wiring);
 }
 
-static unsigned wire_register(const Step *step, const Wire *wire)
+static unsigned wire_register(const Op *op, Wire wire)
 {
-    return (unsigned)step->op->reg[wire->operand] + wire->offset;
+    return (unsigned)op->reg[wire.operand] + wire.offset;
 }
 
-/* Returns a sample of the input, to hash. */
-static inline uint64_t copy_input(const Cpu *cpu, const Step *step, const Wire *wire, uint8_t *to)
+/* Returns a sample of the register, to hash. */
+static inline uint64_t copy_input(uint8_t *to, const uint8_t *from, unsigned bytes)
 {
-    const uint8_t *from = step_input(cpu, step, wire_register(step, wire));
-    const size_t last_cell = (wire->bytes - 1U) / CELL_BYTES * (size_t)CELL_BYTES;
-
-    if (wire->bytes == ROW_BYTES) {
-        memcpy(to, from, ROW_BYTES);
-        return get64(from) + 3 * get64(from + ROW_BYTES - CELL_BYTES);
+    if (bytes == CELL_BYTES) {
+        memcpy(to, from, CELL_BYTES);
+        return get64(from);
     }
-    if (wire->bytes == sizeof(uint32_t)) {
-        put64(to, step_operand(cpu, step, wire->operand));
-    } else {
-        put64(to + last_cell, 0);
-        copy_bytes(to, from, wire->bytes);
-    }
-    return get64(to) + 3 * get64(to + last_cell);
+    if (bytes % CELL_BYTES)
+        put64(to + bytes - bytes % CELL_BYTES, 0);
+    copy_bytes(to, from, bytes);
+    return get64(from) + 3 * get64(from + bytes - CELL_BYTES);
 }
 
 /* Fills in the question, and returns its hash. */
 static uint64_t ask(Cpu *cpu, const Step *step, const Wiring *wiring, uint8_t *frame)
 {
     const uint64_t fill = wiring->open && takes_other_reading(cpu, step) ? OTHER_FILL : 0;
-    uint64_t hash = (uint64_t)step->op->opcode << 8 | fill;
+    const Op *const op = step->op;
+    const uint8_t *const cells = step_cells(cpu, step);
+    const Wire *wire = wiring->input, *const end = wire + wiring->input_count;
+    uint64_t hash = (uint64_t)op->opcode << 8 | fill;
 
     put64(frame, hash);
-    for (const Wire *wire = wiring->input, *end = wire + wiring->input_count; wire < end; wire++)
-        hash =
-            (hash + copy_input(cpu, step, wire, frame + wire->at)) * UINT64_C(0x9e3779b97f4a7c15);
+    for (; wire < wiring->input + wiring->immediate_count; wire++) {
+        const uint32_t value = step_immediate(op_info(cpu->machine, op), step, wire->operand);
+
+        put64(frame + wire->at, value);
+        hash = (hash + value) * MIXER;
+    }
+    for (; wire < end; wire++) {
+        const uint8_t *from = cells + cpu->offset[wire_register(op, *wire)];
+
+        hash = (hash + copy_input(frame + wire->at, from, wire->bytes)) * MIXER;
+    }
     return hash;
 }
 
@@ -119,7 +128,7 @@ static bool write_results(Cpu *cpu, const Step *step, const Wiring *wiring, cons
         cpu->bus->remark(cpu, step, REMARK_INFERRED, 0);
     for (const Wire *wire = wiring->result, *end = wire + wiring->result_count; wire < end;
          wire++) {
-        const unsigned reg = wire_register(step, wire);
+        const unsigned reg = wire_register(step->op, *wire);
         uint8_t *bytes = cpu_register(cpu, reg);
 
         if (wire->sticky) {

@@ -10,13 +10,14 @@ typedef struct Wire {
     uint8_t port;
     uint8_t operand, offset; /* As in an Access. */
     bool sticky;
-    uint16_t at, bytes; /* In the frame. */
+    uint16_t at, bytes; /* In the frame; a small register takes its whole cell. */
 } Wire;
 
 typedef struct Wiring {
     const ValuePlan *formula;
     bool open, inferred;
     uint8_t input_count, result_count;
+    uint8_t immediate_count; /* The first inputs. */
     uint16_t question_bytes, frame_bytes;
     Wire input[VALUE_PORT_LIMIT], result[VALUE_PORT_LIMIT];
 } Wiring;
