@@ -64,9 +64,14 @@ static void search_exactly(Arena *arena, Attempt *attempt, int32_t to_beat)
     }
 }
 
+static int32_t length_to_beat(const Search *search, Rewriting rewriting)
+{
+    return search->best.plan.length + (rewriting < search->best.rewriting);
+}
+
 static void solve(Search *search, Attempt attempt)
 {
-    const int32_t to_beat = search->best.plan.length + (attempt.rewriting < search->best.rewriting);
+    const int32_t to_beat = length_to_beat(search, attempt.rewriting);
 
     if (attempt.bound >= to_beat)
         return;
@@ -82,8 +87,7 @@ static void try_early_forms(Search *search, const Attempt *plain)
     const Window *window = plain->window;
 
     if (search->level < 2 || window->single_issue ||
-        plain->problem.bounds.resources >=
-            search->best.plan.length + (plain->rewriting < search->best.rewriting))
+        plain->problem.bounds.resources >= length_to_beat(search, plain->rewriting))
         return;
     Op *early = copy_of(search->arena, window, plain->ops);
     if (choose_early_forms(window, early, false))
@@ -96,18 +100,16 @@ static void try_early_forms(Search *search, const Attempt *plain)
         solve(search, pose(search, window, plain->rewriting, plain->ops, eager));
 }
 
-/* Returns whether it had anything new to try. */
-static bool try_renamed(Search *search, const Window *window, Rewriting rewriting)
+static void try_renamed(Search *search, const Window *window, Rewriting rewriting)
 {
     Op *ops = copy_of(search->arena, window, window->ops);
+    const bool renamed = window->count > 2 && rename_registers(search->arena, window, ops);
 
-    if (!(window->count > 2 && rename_registers(search->arena, window, ops)) &&
-        rewriting == RENAMED)
-        return false;
+    if (!renamed && rewriting == RENAMED)
+        return;
     const Attempt attempt = pose(search, window, rewriting, ops, ops);
     solve(search, attempt);
     try_early_forms(search, &attempt);
-    return true;
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.NullDereference): the first attempt always beats none. */
@@ -144,12 +146,12 @@ WindowResult window_schedule(Arena *arena, const Window *window, Packet *packets
     const Attempt written = pose(&search, window, AS_WRITTEN, ops, ops);
     const Bounds *bounds = &written.problem.bounds;
     const bool renames_first = search.level >= 2 && bounds->renamed < bounds->length;
-    const bool renamed = renames_first && try_renamed(&search, window, RENAMED);
     Window folded;
 
+    if (renames_first)
+        try_renamed(&search, window, RENAMED);
     solve(&search, written);
-    if (!renamed || best->ops != best->plain || search.level >= 3)
-        try_early_forms(&search, &written);
+    try_early_forms(&search, &written);
     if (search.level >= 2 && !renames_first && search.renamed_bound < best->plan.length)
         try_renamed(&search, window, RENAMED);
     if (search.level >= 2 && !window->single_issue && bounds->resources < best->plan.length &&

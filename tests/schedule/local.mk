@@ -1,4 +1,7 @@
-check_PROGRAMS += tests/schedule/exact_test tests/schedule/properties
+SCHEDULE_UNIT_TESTS = tests/schedule/cutting tests/schedule/exact_test tests/schedule/properties
+check_PROGRAMS += $(SCHEDULE_UNIT_TESTS)
+tests_schedule_cutting_CFLAGS = $(UNIT_CFLAGS)
+tests_schedule_cutting_LDADD = $(UNIT_LIBS)
 tests_schedule_exact_test_CFLAGS = $(UNIT_CFLAGS)
 tests_schedule_exact_test_LDADD = $(UNIT_LIBS)
 tests_schedule_properties_SOURCES = \
@@ -16,5 +19,5 @@ SCHEDULE_SHELL_TESTS = \
 	tests/schedule/levels.sh \
 	tests/schedule/pieces.sh \
 	tests/schedule/pitfalls.sh
-TESTS += tests/schedule/exact_test tests/schedule/properties $(SCHEDULE_SHELL_TESTS)
+TESTS += $(SCHEDULE_UNIT_TESTS) $(SCHEDULE_SHELL_TESTS)
 EXTRA_DIST += $(SCHEDULE_SHELL_TESTS) tests/schedule/common.sh
