@@ -250,16 +250,19 @@ bool save(const char *path, const char *bytes, size_t size)
 
 int spool_open(const char *path)
 {
-#ifdef O_TMPFILE
     char folder[PATH_MAX] = "";
     struct stat old;
 
-    if (path && strcmp(path, "-") != 0 && (stat(path, &old) != 0 || S_ISREG(old.st_mode)) &&
-        !name_beside(folder, path) && !follow_links(folder) && !name_beside(folder, "."))
-        return open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
-#endif
-    (void)path;
+    if (!path || !strcmp(path, "-") || (stat(path, &old) == 0 && !S_ISREG(old.st_mode)))
+        return NO_DESCRIPTOR;
+    if (name_beside(folder, path) || follow_links(folder) ||
+        descriptor_named(folder) != NO_DESCRIPTOR || name_beside(folder, "."))
+        return NO_DESCRIPTOR;
+#ifdef O_TMPFILE
+    return open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+#else
     return NO_DESCRIPTOR;
+#endif
 }
 
 bool save_spool(const char *path, int spool)

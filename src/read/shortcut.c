@@ -1,6 +1,7 @@
 /* Most statements are a name and a list of registers, numbers and names. Splitting those here costs
  * a fraction of what tokens and a parser's stack do. The shortcut reports nothing: it leaves
- * whatever is unusual or wrong to the grammar, and the tests compare the two. */
+ * whatever is unusual or wrong to the grammar, and the tests compare the two. This is its second
+ * half, which takes the steps that split.c makes. */
 #include "read/split.h"
 
 #include "base/relay.h"

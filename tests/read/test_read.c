@@ -184,7 +184,7 @@ START_TEST(the_shortcut_knows_every_opcode_and_register)
         const OpcodeId id = (OpcodeId)(1 + random_below(&seed, machine->opcode_count - 1));
         const Opcode *info = &machine->opcodes[id];
 
-        text_put(&text, opcode_name(machine, id));
+        text_printf(&text, "%s", opcode_name(machine, id));
         for (unsigned i = 0; i < info->operand_count; i++) {
             const RegFile *file = &machine->files[info->operand[i].file];
             const bool is_register = info->operand[i].kind == OPERAND_REGISTER;
