@@ -154,30 +154,52 @@ static void keep_better(Plan *best, Plan plan)
         *best = plan;
 }
 
+/* Whether some operations must issue alone and others need not. A barrier's place is fixed. */
+static bool has_choice_of_lone(const Problem *problem)
+{
+    bool lone = false, shared = false;
+
+    for (const Task *task = problem->tasks; task < problem->tasks + problem->count; task++) {
+        shared |= task->node.slots != 0;
+        lone |= !task->node.slots &&
+                !op_has(problem->machine, &task->node.op, TRAIT_BARRIER | TRAIT_CONTROL);
+    }
+    return lone && shared;
+}
+
+static Plan run_by_height(Arena *arena, const Problem *problem, int32_t lone_bonus)
+{
+    int32_t priority[WINDOW_LIMIT];
+
+    for (uint32_t i = 0; i < problem->count; i++)
+        priority[i] =
+            2 * problem->tasks[i].height + (problem->tasks[i].node.slots ? 0 : lone_bonus);
+    return run_list(arena, problem, FORWARD, priority, 0);
+}
+
 Plan plan_by_list(Arena *arena, const Problem *problem)
 {
     /* A lone operation wastes a bundle's other slots, so it may pay to hurry or to delay it. */
-    static const int32_t lone_bonus[] = {0, 5, -3};
-    const Task *tasks = problem->tasks;
+    static const int32_t lone_bonus[] = {5, -3};
     const int32_t bound = problem->bounds.length;
-    Plan best = {.length = INT32_MAX};
+    const Plan first = run_by_height(arena, problem, 0);
+    Plan best = first;
 
-    for (size_t try = 0; try < COUNT_OF(lone_bonus) && best.length > bound; try++) {
-        int32_t priority[WINDOW_LIMIT];
-        uint32_t lone = 0;
+    if (best.length <= bound)
+        return best;
+    Plan late = run_list(arena, problem, BACKWARD, first.cycle, 0);
+    keep_better(&best, rerun(arena, problem, &late));
+    keep_better(&best, late);
+    for (size_t try = 0;
+         try < COUNT_OF(lone_bonus) && best.length > bound && has_choice_of_lone(problem); try++) {
+        const Plan other = run_by_height(arena, problem, lone_bonus[try]);
 
-        for (uint32_t i = 0; i < problem->count; i++) {
-            priority[i] = 2 * tasks[i].height + (tasks[i].node.slots ? 0 : lone_bonus[try]);
-            lone += !tasks[i].node.slots;
-        }
-        if (try > 0 && (lone == 0 || lone == problem->count))
-            break;
-        const Plan first = run_list(arena, problem, FORWARD, priority, 0);
-        keep_better(&best, first);
-        if (best.length <= bound || (try > 0 && first.length > best.length))
+        keep_better(&best, other);
+        if (best.length <= bound || other.length > best.length ||
+            !memcmp(other.cycle, first.cycle, problem->count * sizeof *first.cycle))
             continue;
-        const Plan late = run_list(arena, problem, BACKWARD, first.cycle, 0);
-        if (late.length < best.length || try == 0)
+        late = run_list(arena, problem, BACKWARD, other.cycle, 0);
+        if (late.length < best.length)
             keep_better(&best, rerun(arena, problem, &late));
         keep_better(&best, late);
     }
