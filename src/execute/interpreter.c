@@ -45,6 +45,11 @@ static inline int64_t widened(uint32_t value, bool is_signed)
     return is_signed ? (int64_t)(int32_t)value : (int64_t)value;
 }
 
+static inline uint32_t scaled(const Step *step, uint32_t a)
+{
+    return (uint32_t)step->n * a;
+}
+
 static inline uint32_t multiply(int n, uint32_t a, uint32_t b)
 {
     if (n < 0)
@@ -145,11 +150,11 @@ SPECIALISED bool access(Cpu *cpu, const Step *step, uint32_t address, uint32_t *
 /* X(action, value): those that do nothing but write a value to d. */
 #define PURE_ACTIONS(X)                                                                            \
     X(COPY, a)                                                                                     \
-    X(ADD, (uint32_t)step->n *a + b)                                                               \
-    X(SUB, (uint32_t)step->n *a - b)                                                               \
+    X(ADD, scaled(step, a) + b)                                                                    \
+    X(SUB, scaled(step, a) - b)                                                                    \
     X(NEG, 0 - a)                                                                                  \
     X(ABS, a >> 31 ? 0 - a : a)                                                                    \
-    X(AND, a &(b ^ step->extra))                                                                   \
+    X(AND, (b ^ step->extra) & a)                                                                  \
     X(OR, a | (b ^ step->extra))                                                                   \
     X(XOR, a ^ b ^ step->extra)                                                                    \
     X(ALL, pack_booleans(in, step->a, step->size) == low_bits(step->size))                         \
@@ -158,8 +163,8 @@ SPECIALISED bool access(Cpu *cpu, const Step *step, uint32_t address, uint32_t *
     X(SHIFT_RIGHT, (uint64_t)a >> b % 64)                                                          \
     X(SHIFT_SIGNED, widened(a, true) >> b % 64)                                                    \
     X(FUNNEL, ((uint64_t)a << 32 | b) >> cell_word(in, cpu->sar) % 64)                             \
-    X(SAR_RIGHT, (uint32_t)step->n *a % 32)                                                        \
-    X(SAR_LEFT, 32 - (uint32_t)step->n * a % 32)                                                   \
+    X(SAR_RIGHT, scaled(step, a) % 32)                                                             \
+    X(SAR_LEFT, 32 - scaled(step, a) % 32)                                                         \
     X(EXTRACT, (a >> b % 32) & step->extra)                                                        \
     X(SHIFT_IN, cell_word(in, step->d) << 16 | (a & 0xffff))                                       \
     X(MOVE_IF, holds(step->condition, b, 0) ? a : cell_word(in, step->d))                          \

@@ -63,13 +63,15 @@ static bool run_step(const Step *step, const ValuePorts *ports, Lanes *lanes,
         break;
     case STEP_STORE:
         view_store(step, ports, lanes, arguments[0], arguments[1]);
-        break;
+        return true;
     case STEP_ENABLE:
         lanes->enabled &= true_lanes(arguments[0], lanes->count);
-        break;
+        return true;
     case STEP_NEED:
         return !(lanes->enabled & ~true_lanes(arguments[0], lanes->count));
     }
+    if (step->spread)
+        spread(out, step->spread);
     return true;
 }
 
@@ -95,8 +97,6 @@ ValueStatus value_apply(const ValuePlan *plan, const ValuePorts *ports)
         lanes.count = step->uniform ? 1 : plan->lane_count;
         if (!run_step(step, ports, &lanes, arguments, rows[i]))
             return VALUE_UNPUBLISHED;
-        if (step->spreads)
-            spread(rows[i], plan->lane_count);
     }
     if (plan->flags_port != NO_PORT)
         put64(ports->out[plan->flags_port], lanes.unit.flags);

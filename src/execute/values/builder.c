@@ -43,7 +43,7 @@ void builder_set_lanes(Builder *builder, unsigned count)
 static void spread(Builder *builder, Row row)
 {
     if (row.uniform && !row.constant)
-        builder->steps[row.step].spreads = true;
+        builder->steps[row.step].spread = builder->plan.lane_count;
 }
 
 /* The step reads every lane of so many of its first arguments, and lane 0 of the rest. */

@@ -40,8 +40,9 @@ typedef enum StepKind {
 
 typedef struct Step {
     StepKind kind;
-    bool uniform, spreads;
-    bool in_order; /* The index counts up by one, and does not wrap. */
+    bool uniform;
+    uint8_t spread; /* How many lanes its uniform row is needed in, or 0. */
+    bool in_order;  /* The index counts up by one, and does not wrap. */
     View view;
     RowFunction *apply;
     Row argument[ARGUMENT_LIMIT];

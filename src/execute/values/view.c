@@ -76,7 +76,7 @@ static void load_flags(const Step *step, const uint8_t *from, unsigned count, co
         uint64_t word = get64(from);
 
         LANES_EACH (i, count) {
-            out[i] = word & 1;
+            out[i] = (Lane)(word & 1);
             word >>= view.type.bits;
         }
         return;
