@@ -6,6 +6,8 @@ AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+dnl In place of -O2, as vectorised loops over lanes and times make `schedule` about 4% faster.
+: "${CFLAGS=-g -O3}"
 AC_PROG_CC
 AC_PROG_LN_S
 AM_PROG_AR

@@ -63,7 +63,7 @@ static bool run_placer(Trial *self, Placer *placer, uint32_t effort)
 
 static bool place_with_aim(Trial *self, Placer *placer, Aim *aim, uint32_t aims)
 {
-    while (!run_placer(self, placer, self->bench->effort.patience)) {
+    while (!run_placer(self, placer, self->bench->effort.patience * (aim->concessions + 1))) {
         if (aim->concessions + 1 == aims)
             return false;
         aim_lower(aim);

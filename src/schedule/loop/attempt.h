@@ -7,8 +7,8 @@
 #include "schedule/schedule.h"
 
 typedef struct Effort {
-    uint32_t patience;      /* Of the placer at each aim, for each operation. */
-    uint32_t persistence;   /* The same, with no aim. */
+    uint32_t patience;      /* Of the placer, for each operation; it grows with each aim. */
+    uint32_t persistence;   /* The same, once it has none. */
     uint32_t squeezes;      /* Fresh placements once a file has run out. */
     uint32_t rounds, moves; /* Of tightening; moves for each operation in one. */
     uint32_t attempts;      /* For the whole loop. */

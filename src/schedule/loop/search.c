@@ -11,14 +11,14 @@ enum {
 
 static const Effort light = {
     .patience = 1, .persistence = 2, .squeezes = 2, .rounds = 1, .moves = 2, .attempts = 24};
-static const Effort usual = {.patience = 4,
+static const Effort usual = {.patience = 1,
                              .persistence = 24,
                              .squeezes = 2,
                              .rounds = 6,
                              .moves = 40,
                              .attempts = 40,
                              .fuel = 4000};
-static const Effort thorough = {.patience = 24,
+static const Effort thorough = {.patience = 12,
                                 .persistence = 100,
                                 .squeezes = 4,
                                 .rounds = 10,
