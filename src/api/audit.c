@@ -26,7 +26,7 @@ static Span function_span(const Program *program, FunctionId id)
                : (Span){0, 0};
 }
 
-static void audit_function(void *context, uint32_t function, Worker *worker)
+static void confirm_one(void *context, uint32_t function, Worker *worker)
 {
     Auditor *auditor = context;
     Fault *fault = &auditor->faults[function];
@@ -36,11 +36,18 @@ static void audit_function(void *context, uint32_t function, Worker *worker)
         return;
     if (!worker->state)
         worker->state = confirmer_create(worker->keep, &auditor->pairing, auditor->liveness);
-    if (!confirm_function(worker->state, function, &difference)) {
+    if (!confirm_function(worker->state, function, &difference))
         *fault = (Fault){arena_printf(worker->keep, "ran differently: %s", difference.what),
                          difference.span[BEFORE]};
+}
+
+static void prove_one(void *context, uint32_t function, Worker *worker)
+{
+    Auditor *auditor = context;
+    Fault *fault = &auditor->faults[function];
+
+    if (fault->reason)
         return;
-    }
     const Proof proof =
         prove_function(worker->scratch, &auditor->pairing, auditor->liveness, function);
     if (!proof.proved)
@@ -139,7 +146,9 @@ Audit audit_schedule(Arena *arena, const Program *input, const Liveness *livenes
         blame(arena, &auditor, &errors, diagnostics);
     if (diagnostics->count[SEVERITY_ERROR])
         return audit;
-    parallel_for(arena, jobs, input->functions.count, audit_function, &auditor);
+    /* One after the other, as each is faster with the caches and branch predictors to itself. */
+    parallel_for(arena, jobs, input->functions.count, confirm_one, &auditor);
+    parallel_for(arena, jobs, input->functions.count, prove_one, &auditor);
     for (FunctionId id = 0; id < input->functions.count; id++) {
         if (auditor.faults[id].reason) {
             set_back(&auditor, id, setbacks, diagnostics);

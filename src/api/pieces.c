@@ -4,7 +4,9 @@
 #include "program/territory.h"
 
 /* Threads share whole pieces, so none may be more than this part of the file. */
-enum { LEAST_PIECES = 8 };
+/* A longer piece keeps each pass in the caches for longer, but must leave the threads their shares.
+ */
+enum { LEAST_PIECES = 8, USUAL_PIECES = 32, LONG_PIECE_BUNDLES = 8192 };
 
 /* What is in force from a `.loc` runs on through the file, and protected code has its hazards
  * accepted on the file's last line. */
@@ -77,8 +79,9 @@ static uint32_t count_loops(const Program *program, const Territory *territory)
 Pieces pieces_find(Arena *arena, const Program *whole)
 {
     const Territories territories = territories_find(arena, whole);
+    const uint32_t length = MIN(whole->bundles.count / USUAL_PIECES, LONG_PIECE_BUNDLES);
     Pieces pieces = {0};
-    uint32_t loops = 0;
+    uint32_t loops = 0, next_cut = 0;
 
     if (territories.count < LEAST_PIECES || must_stay_whole(whole))
         return pieces;
@@ -86,7 +89,8 @@ Pieces pieces_find(Arena *arena, const Program *whole)
     for (uint32_t i = 0; i < territories.count; i++) {
         const Territory *territory = &territories.at[i];
 
-        if (cuts[i] != NONE) {
+        if (cuts[i] != NONE && territory->first_bundle >= next_cut) {
+            next_cut = territory->first_bundle + length;
             if (pieces.count)
                 pieces.at[pieces.count - 1].span.end = cuts[i];
             VEC_PUSH(arena, pieces,
