@@ -89,7 +89,7 @@ Pieces pieces_find(Arena *arena, const Program *whole)
     for (uint32_t i = 0; i < territories.count; i++) {
         const Territory *territory = &territories.at[i];
 
-        if (cuts[i] != NONE && territory->first_bundle >= next_cut) {
+        if (i == 0 || (cuts[i] != NONE && territory->first_bundle >= next_cut)) {
             next_cut = territory->first_bundle + length;
             if (pieces.count)
                 pieces.at[pieces.count - 1].span.end = cuts[i];

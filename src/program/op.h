@@ -49,6 +49,14 @@ static inline bool op_names_file(const Machine *machine, const Op *op, FileId fi
     return (op_info(machine, op)->files_read | op_info(machine, op)->files_written) >> file & 1;
 }
 
+/* A masked gather may keep lanes of an earlier one, whose addresses its drain then reads too. */
+static inline bool op_gathers_afresh(const Machine *machine, const Op *op)
+{
+    const Opcode *info = op_info(machine, op);
+
+    return info->memory.kind == MEMORY_GATHER && !(info->files_read >> FILE_GVR & 1);
+}
+
 static inline Reg op_register(const Op *op, const Access *access)
 {
     return (Reg)(op->reg[access->operand] + access->offset);

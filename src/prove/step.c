@@ -222,7 +222,7 @@ static Event drain_event(const Run *run, const Issue *issue)
         const Event *gather = trace_load_of(run->stepper->trace, issue->operand[i]);
 
         if (gather != NULL &&
-            op_info(run->stepper->machine, gather->op)->memory.kind == MEMORY_GATHER)
+            op_gathers_afresh(run->stepper->machine, gather->op))
             event.lineage = gather->lineage;
         break;
     }

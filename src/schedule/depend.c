@@ -197,7 +197,7 @@ static const Footprint *drained_footprint(const Builder *builder, const Op *op)
         const uint16_t gather = builder->registers[op->reg[i]].writer;
 
         if (info->operand[i].file == FILE_GVR && gather != NO_NODE &&
-            op_info(builder->machine, &builder->window->ops[gather])->memory.kind == MEMORY_GATHER)
+            op_gathers_afresh(builder->machine, &builder->window->ops[gather]))
             return &builder->window->footprints[gather];
     }
     return &anywhere;

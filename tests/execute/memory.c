@@ -135,7 +135,7 @@ static void try_reach(Cpu *cpu, OpcodeId id, uint64_t *random)
 /* The scheduler and the prover trust the tables' bounds, and the executor its formulas. */
 START_TEST(formulas_stay_within_the_tables)
 {
-    static const Bus bus = {check_reach, ignore_remark};
+    static const Bus bus = {.row = check_reach, .remark = ignore_remark};
     const Machine *machine = machine_builtin();
     uint64_t random = 1;
     Reach reach = {0};

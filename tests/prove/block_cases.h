@@ -100,6 +100,11 @@ static const Case block_cases[] = {
      "ivp_gatheranx16 gr0, a3, v1 / s32i a4, a2, 0 / ivp_gatherdnx16 v2, gr0", NEVER},
     {NOALIAS "ivp_gatheranx16 gr0, a3, v1 / ivp_gatherdnx16 v2, gr0 / s32i a4, a2, 0",
      "ivp_gatheranx16 gr0, a3, v1 / s32i a4, a2, 0 / ivp_gatherdnx16 v2, gr0", "n"},
+    {NOALIAS "ivp_gatheranx16 gr0, a2, v1 / ivp_gatheranx16t gr0, a3, v1, vb0 / "
+             "ivp_gatherdnx16 v2, gr0 / s32i a4, a2, 0",
+     "ivp_gatheranx16 gr0, a2, v1 / ivp_gatheranx16t gr0, a3, v1, vb0 / s32i a4, a2, 0 / "
+     "ivp_gatherdnx16 v2, gr0",
+     NEVER},
     {"ivp_scatterincnx16 a2, v1 / nop", "ivp_scatterincnx16 a2, v1 / ivp_scatterincnx16 a2, v1",
      NEVER},
     {"ivp_l2u2nx8_xp v0, a2, a3 / nop", "ivp_l2u2nx8_xp v0, a2, a3", "g"},

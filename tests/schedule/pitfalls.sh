@@ -108,3 +108,10 @@ holds 'l32i a4, a2, 0 / l32i a4, a4, 0 / addi a1, a1, 16 / ret' 'l32i a4, a4' 'a
 # Floating-point flags stay ahead of a read of them.
 holds 'ivp_muln_2xf32 v0, v1, v1 / ivp_addn_2xf32 v0, v0, v0 / rur.fsr a2 / add a2, a2, a2' \
     ivp_addn rur.fsr
+
+# A masked gather keeps lanes of the one before, so a store to that one's table awaits the drain.
+given '# flixsched: noalias a2, a3 / ivp_gatheranx16 gr0, a2, v1 / ivp_muln_2xf32 v2, v2, v2
+ivp_muln_2xf32 v2, v2, v2 / ivp_gatheranx16t gr0, a3, v2, vb0 / ivp_gatherdnx16 v0, gr0
+s32i a5, a2, 0 / ret'
+schedule
+in_order gatherd s32i

@@ -143,7 +143,7 @@ static const Reach *drained_reach(Arena *arena, const Site *site, uint32_t drain
 
         if (regset_empty(regset_and(effects.writes, source)))
             continue;
-        if (steps->at[i].reach && regset_empty(regset_and(effects.reads, source)))
+        if (op_gathers_afresh(site->machine, &steps->at[i].op))
             reach->footprint.lineage = steps->at[i].reach->footprint.lineage;
         break;
     }
