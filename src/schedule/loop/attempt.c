@@ -10,7 +10,7 @@ enum {
     AIMS = 4,             /* To try before having none, */
     SQUEEZED_AIMS = 6,    /* or before keeping the schedule that ran out of registers. */
     NEAR_MISS = 4,        /* A round of tightening may cure one value too many in this many rows. */
-    POLISH_SHARE = 8,     /* Of a round, for a schedule that may have registers enough. */
+    POLISH_SHARE = 8,     /* The parts of a round, after each of which it may stop. */
     PLACEMENT_MOVES = 2,  /* What one placement costs. */
 };
 
@@ -92,11 +92,24 @@ static int32_t tighten(Trial *self, uint32_t effort)
     return table_tighten(self->table, &self->pressure, moves);
 }
 
+/* One long lifetime doubles the kernel, so it goes on until there is none, for one round at most.
+ */
+static void polish(Trial *self, int32_t copies)
+{
+    table_reseat(self->table);
+    for (unsigned left = POLISH_SHARE; left > 0; left--) {
+        tighten(self, self->bench->effort.moves / POLISH_SHARE);
+        if (lifetimes_within(self->table, copies) || self->bench->effort.moves < POLISH_SHARE)
+            return;
+    }
+}
+
 static Verdict place(Trial *self, Candidate *candidate)
 {
     Table *table = self->table;
     Aim aim = aim_highest(table, &self->pressure);
     Placer *placer = placer_create(table, &aim);
+    const int32_t copies = aim.copies;
 
     if (placer_run(placer, BRIEF_PATIENCE))
         return VERDICT_FOUND;
@@ -108,10 +121,8 @@ static Verdict place(Trial *self, Candidate *candidate)
     const uint32_t persistence =
         self->bench->effort.persistence / (bench_is_tired(self->bench) ? 2 : 1);
     const Verdict verdict = run_placer(self, placer, persistence) ? VERDICT_FOUND : solve(self);
-    if (verdict == VERDICT_FOUND) {
-        table_reseat(table);
-        tighten(self, self->bench->effort.moves / POLISH_SHARE);
-    }
+    if (verdict == VERDICT_FOUND)
+        polish(self, copies);
     return verdict;
 }
 
