@@ -16,6 +16,7 @@ enum {
     FORMAT_LIMIT = 16,
     SLOT_LIMIT = 64, /* Of all formats together. */
     BUNDLE_LIMIT = 5,
+    FILE_SIZE_LIMIT = 32, /* Registers. */
     STAGE_LIMIT = 16,
     REGION_LIMIT = 32,
     ALIAS_LIMIT = 128,

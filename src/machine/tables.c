@@ -48,7 +48,7 @@ static void read_file(TableReader *reader)
     file->prefix = table_name(reader, table_value(reader, "prefix"));
     file->earliest_read = STAGE_LIMIT;
     file->first = (Reg)machine->register_count;
-    file->count = (uint8_t)table_number(reader, "count", 32, 1);
+    file->count = (uint8_t)table_number(reader, "count", FILE_SIZE_LIMIT, 1);
     file->bits = (uint16_t)table_number(reader, "bits", UINT16_MAX, 0);
     for (unsigned i = 0; i < file->count; i++) {
         const char *name =

@@ -221,8 +221,7 @@ static Event drain_event(const Run *run, const Issue *issue)
             continue;
         const Event *gather = trace_load_of(run->stepper->trace, issue->operand[i]);
 
-        if (gather != NULL &&
-            op_gathers_afresh(run->stepper->machine, gather->op))
+        if (gather != NULL && op_gathers_afresh(run->stepper->machine, gather->op))
             event.lineage = gather->lineage;
         break;
     }

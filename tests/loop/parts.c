@@ -34,7 +34,7 @@ START_TEST(paths_stay_the_longest_and_refuse_what_cannot_be)
     uint64_t random = (uint64_t)_i;
     const uint32_t count = 1 + random_below(&random, NODES);
     Paths paths = paths_create(test_arena(), count);
-    Matrix known, tried;
+    Matrix known = {{0}}, tried;
 
     for (uint32_t a = 0; a < count; a++)
         for (uint32_t b = 0; b < count; b++)

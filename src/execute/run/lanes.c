@@ -98,7 +98,7 @@ typedef struct List {
 
 static void add_lane(List *list, uint64_t bits)
 {
-    VEC_RESERVE(list->arena, list->bytes, list->type.bytes);
+    VEC_RESERVE(list->arena, list->bytes, sizeof bits);
     put_bytes(list->bytes.at + list->bytes.count, list->type.bytes, bits);
     list->bytes.count += list->type.bytes;
 }

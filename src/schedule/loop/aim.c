@@ -118,7 +118,7 @@ Aim aim_highest(const Table *table, const Pressure *pressure)
     return aim;
 }
 
-/* A stage costs about as many bytes as a copy, and the copies can only double. */
+/* A stage costs about as many bytes as a copy, and the copies can only double; so they go last. */
 void aim_lower(Aim *aim)
 {
     const Pressure *pressure = aim->pressure;
@@ -128,7 +128,7 @@ void aim_lower(Aim *aim)
         aim->leeway += 1 + aim->leeway / 2;
         aim->stages += aim->leeway > 1;
         follow_limits(aim);
-    } else if (aim->concessions % 3 == 2 && aim->copies < pressure->most_copies) {
+    } else if (aim->concessions % 3 == 0 && aim->copies < pressure->most_copies) {
         aim->copies *= 2;
         follow_limits(aim);
     } else {

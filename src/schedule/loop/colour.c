@@ -5,10 +5,11 @@
 #include "schedule/loop/kernel.h"
 #include "schedule/loop/order.h"
 
-enum { ORDERINGS = 10, CIRCLE_LIMIT = 1024, FILE_REGISTERS = 32 };
+enum { ORDERINGS = 10, CIRCLE_LIMIT = 1024 };
 
 /* A bit for each register of one file. */
 typedef uint32_t Registers;
+_Static_assert(FILE_SIZE_LIMIT <= 32, "a file must fit a set");
 
 typedef struct Arc {
     uint32_t web;
@@ -23,7 +24,7 @@ typedef VEC(Arc) Arcs;
 typedef struct Cycle {
     Registers busy, starting, ending;
     Order order;
-    uint8_t writer[FILE_REGISTERS], readers[FILE_REGISTERS]; /* Of those that start, and end. */
+    uint8_t writer[FILE_SIZE_LIMIT], readers[FILE_SIZE_LIMIT]; /* Of those that start, and end. */
 } Cycle;
 
 typedef struct Colourer {

@@ -47,7 +47,8 @@ Paths paths_find(Arena *arena, const Problem *problem, int32_t interval)
 
 void paths_copy(Paths *copy, const Paths *paths)
 {
-    memcpy(copy->length, paths->length, (size_t)paths->count * paths->width * sizeof *paths->length);
+    memcpy(copy->length, paths->length,
+           (size_t)paths->count * paths->width * sizeof *paths->length);
 }
 
 void paths_reverse(Paths *reversed, const Paths *paths)

@@ -38,7 +38,10 @@ Verdict table_solve(Table *table, uint32_t conflict_budget)
             VEC_PUSH(table->arena, graph.edges, *edge);
     memset(earliest, 0xff, table->count * sizeof *earliest);
     for (uint32_t node = 0; node < table->count; node++) {
-        const uint32_t members = earliest[node] < 0 ? find_windows(&table->paths, node, table->interval, earliest, latest) : 0;
+        const uint32_t members =
+            earliest[node] < 0
+                ? find_windows(&table->paths, node, table->interval, earliest, latest)
+                : 0;
 
         largest = members > most ? node : largest;
         most = MAX(most, members);
