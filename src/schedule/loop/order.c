@@ -73,12 +73,13 @@ Row order_row(const Order *order, const Row *row)
     Row ordered = {0};
 
     for (unsigned left = (1U << row->count) - 1; left;) {
-        unsigned next = NONE;
+        unsigned next = (unsigned)__builtin_ctz(left);
 
         for (unsigned rest = left; rest; rest &= rest - 1) {
             const unsigned i = (unsigned)__builtin_ctz(rest);
 
-            if (!(order->earlier[i] & left) && (next == NONE || row->node[i] < row->node[next]))
+            if (!(order->earlier[i] & left) &&
+                ((order->earlier[next] & left) || row->node[i] < row->node[next]))
                 next = i;
         }
         left &= ~(1U << next);
