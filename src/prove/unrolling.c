@@ -6,6 +6,8 @@
 enum { TRUSTED_TESTS = 16 };
 /* How many passes of a kernel may go by before its values settle into an invariant. */
 enum { PEEL_LIMIT = 3 };
+/* The one operation of a stage may be from the last of several iterations that were unrolled. */
+enum { LEAST_LEAD = 8 };
 
 bool loop_edges(const Edges *edges, BlockId body, Edge *repeat, Edge *exit)
 {
@@ -111,7 +113,7 @@ void unrolling_prepare(Walk *walk, BlockId after)
 
     /* A prologue starts an iteration for each stage, with as little as one operation each. Larger
      * bodies come with larger stages, and would be slow to unroll that far. */
-    const uint32_t reach = unrolling_touched(walk) + 2 + MIN(ops / body_size, LEAD_LIMIT);
+    const uint32_t reach = unrolling_touched(walk) + LEAST_LEAD + MIN(ops / body_size, LEAD_LIMIT);
 
     loop->reach = MAX(loop->reach, reach);
 }

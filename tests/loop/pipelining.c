@@ -9,6 +9,9 @@
 
 enum { MOST_TRIPS = 36, REACH = MOST_TRIPS * RANDOM_LOOP_STRIDE + 1024, SLOWDOWN = 3, SEEDS = 60 };
 
+/* Its prologue is one load, from the fourth iteration. */
+enum { FAR_LOAD_SEED = 300893 };
+
 static const Program *schedule(const Program *input, unsigned level)
 {
     const ReadOptions read_options = {.keep_asides = true, .keep_data = true};
@@ -214,6 +217,8 @@ Suite *test_suite(void)
     tcase_add_test(written, analysis_names_the_chain_and_the_cure);
     tcase_add_loop_test(random, random_loops_keep_their_meaning_and_never_lose_much, 1,
                         1 + (seeds ? (int)strtol(seeds, NULL, 10) : SEEDS));
+    tcase_add_loop_test(random, random_loops_keep_their_meaning_and_never_lose_much, FAR_LOAD_SEED,
+                        FAR_LOAD_SEED + 1);
     suite_add_tcase(suite, written);
     suite_add_tcase(suite, random);
     return suite;
