@@ -23,7 +23,7 @@ if SHARED_LIBRARY
 lib_LTLIBRARIES = libflixsched.la
 libflixsched_la_SOURCES =
 libflixsched_la_LIBADD = libcore.la
-libflixsched_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols-regex '^flixsched_'
+libflixsched_la_LDFLAGS = -shared -version-info 1:0:1 -export-symbols-regex '^flixsched_'
 PC_LIBS =
 PC_PRIVATE_LIBS = $(DEPENDED_LIBS)
 else

@@ -1,7 +1,8 @@
 /* usage: measure SECONDS COMMAND...
  *
- * Runs the command, with its output discarded, until SECONDS have passed. Prints the median wall
- * and CPU seconds of a run, the peak memory in MiB, and the exit status (128 + N for signal N). */
+ * Runs the command, with its output discarded, until SECONDS have passed and at least three times.
+ * Prints the median wall and CPU seconds of a run, the peak memory in MiB, and the exit status (128
+ * + N for signal N). */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { RUN_LIMIT = 1001, CPU_SECONDS_LIMIT = 60, CANNOT_RUN = 127, SIGNALLED = 128 };
+enum {
+    LEAST_RUNS = 3,
+    RUN_LIMIT = 1001,
+    CPU_SECONDS_LIMIT = 60,
+    CANNOT_RUN = 127,
+    SIGNALLED = 128
+};
 
 static double now(void)
 {
@@ -85,7 +92,7 @@ int main(int argc, char **argv)
         status = run(argv + 2, sink);
         wall[count] = now() - started;
         cpu[count++] = children_cpu() - cpu_before;
-    } while (count < RUN_LIMIT && now() < deadline && status < CANNOT_RUN);
+    } while (count < RUN_LIMIT && (count < LEAST_RUNS || now() < deadline) && status < CANNOT_RUN);
     printf("%.6f %.6f %.1f %d\n", median(wall, count), median(cpu, count),
            (double)children().ru_maxrss / 1024, status);
     return EXIT_SUCCESS;
