@@ -8,14 +8,12 @@
 typedef struct Issue {
     Seating seating; /* Its `open` says at a glance which nodes have no chance. */
     Ports ports;
-    unsigned bytes;
 } Issue;
 
 static inline void issue_start(const Machine *machine, Issue *issue)
 {
     seating_start(machine, &issue->seating);
     issue->ports = (Ports){0};
-    issue->bytes = 0;
 }
 
 static inline bool issue_is_empty(const Issue *issue)
@@ -50,19 +48,6 @@ static inline void issue_put(const Machine *machine, Issue *issue, const Node *n
 {
     seating_add(machine, &issue->seating, node->slots);
     ports_add(&issue->ports, op_info(machine, &node->op));
-}
-
-/* Adds the node if it fits, and the bundle then has at most `byte_limit` bytes. */
-static inline bool issue_add(const Machine *machine, Issue *issue, const Node *node,
-                             unsigned byte_limit)
-{
-    const unsigned bytes = issue_bytes_with(machine, issue, node);
-
-    if (bytes == 0 || bytes > byte_limit)
-        return false;
-    issue_put(machine, issue, node);
-    issue->bytes = bytes;
-    return true;
 }
 
 #endif
