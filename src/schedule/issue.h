@@ -43,7 +43,7 @@ static inline unsigned issue_bytes_with(const Machine *machine, const Issue *iss
     return ports_broken_rule(machine, &ports) == RULE_COUNT ? machine->formats[format].bytes : 0;
 }
 
-/* Adds a node that fits, and leaves `bytes` as it was. */
+/* Adds a node that fits. */
 static inline void issue_put(const Machine *machine, Issue *issue, const Node *node)
 {
     seating_add(machine, &issue->seating, node->slots);
